@@ -47,28 +47,30 @@
 
 mod analysis;
 mod base;
+mod cells;
 mod cli;
 mod config;
 mod engine;
 mod experiment;
 mod files;
-mod live;
+mod kernel;
 mod pattern;
 mod render;
 mod rule;
 mod script;
+mod simd;
 mod sweep;
-mod terminal;
-#[cfg(feature = "window")]
-mod window;
+mod ui;
 
-pub use base::{Cancel, Count, Error, ErrorKind, Grid, Rect, Result, Topology};
+pub use base::{
+    Cancel, Count, EngineKind, Error, ErrorKind, Grid, Rect, Result, Settings, Simd, Topology,
+};
 pub use cli::run_command_line;
 pub use config::Config;
-pub use engine::{EngineKind, Settings, Simd, Universe};
+pub use engine::Universe;
 pub use experiment::{Ended, Experiment};
-#[cfg(feature = "probes")]
-#[doc(hidden)]
-pub use live::probes as live_probes;
 pub use pattern::{Format, Pattern};
 pub use rule::Rule;
+#[cfg(feature = "probes")]
+#[doc(hidden)]
+pub use ui::live::probes as live_probes;

@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use super::probe::Motion;
 use crate::base::Rect;
-use crate::pattern::{Cells, wechsler};
+use crate::cells::Cells;
+use crate::pattern::wechsler;
 use crate::rule::{Offset, Rule};
 
 /// A larger object is "oversized", and is named by its kind alone, as in `ov_p30`.

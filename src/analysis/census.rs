@@ -11,8 +11,8 @@ use super::catalog::Catalog;
 use super::course::Course;
 use super::probe::Probe;
 use crate::base::random::derive;
-use crate::base::{Cancel, Grid, Rect, Result};
-use crate::engine::{EngineKind, Ribbons, Settings};
+use crate::base::{Cancel, EngineKind, Grid, Rect, Result, Settings};
+use crate::engine::Ribbons;
 use crate::rule::Rule;
 
 /// An endless, numbered series of soups.

@@ -11,9 +11,8 @@ use super::identity::{Identity, Kind};
 use super::lifespan::{history, widen};
 use super::probe::{Motion, Probe};
 use super::rule_range::RuleRange;
-use crate::base::{Cancel, Grid, Rect, Result, Topology};
-use crate::engine::Settings;
-use crate::pattern::Cells;
+use crate::base::{Cancel, Grid, Rect, Result, Settings, Topology};
+use crate::cells::Cells;
 use crate::rule::Rule;
 
 /// Periods up to this one are looked for before the pattern is searched for separate objects.

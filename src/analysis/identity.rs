@@ -8,7 +8,7 @@ use super::identify::gcd;
 use super::names::common_name;
 use super::probe::Motion;
 use crate::base::{Grid, Rect};
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::rule::Rule;
 
 /// The most kinds of object that the text lists.

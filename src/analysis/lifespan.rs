@@ -5,7 +5,7 @@ use super::budget::Halt;
 use super::points;
 use super::probe::Probe;
 use super::rule_range::RuleRange;
-use crate::pattern::Cells;
+use crate::cells::Cells;
 
 /// The story of a pattern that comes to rest.
 pub(super) struct History {

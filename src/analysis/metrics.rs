@@ -6,8 +6,8 @@ use super::board::{busy_blocks, difference, entropy};
 use super::cycle::{Cycle, Trail};
 use crate::base::random::{Random, derive};
 use crate::base::{Count, Rect, Result};
+use crate::cells::Cells;
 use crate::engine::Universe;
-use crate::pattern::Cells;
 
 /// A multiple of the common short periods: a cell that differs after so long is really busy.
 const SHORT_PERIODS: u64 = 12;

@@ -1,7 +1,7 @@
 //! Small sets of cells as sorted lists, and how they fall into clusters.
 
 use crate::base::Rect;
-use crate::pattern::Cells;
+use crate::cells::Cells;
 
 /// A cell that is not in state 0. Lists of points are kept in row order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

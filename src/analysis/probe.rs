@@ -1,9 +1,9 @@
 //! A universe that is loaded again and again to watch one pattern at a time.
 
 use super::budget::{GaveUp, Halt};
-use crate::base::{Cancel, Count, Error, Grid, Rect, Result};
-use crate::engine::{EngineKind, Settings, Universe};
-use crate::pattern::Cells;
+use crate::base::{Cancel, Count, EngineKind, Error, Grid, Rect, Result, Settings};
+use crate::cells::Cells;
+use crate::engine::Universe;
 use crate::rule::Rule;
 
 /// After `period` generations a pattern is itself again, moved by `displacement`.

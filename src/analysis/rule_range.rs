@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::probe::background_flashes;
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::rule::{Offset, Rule, Table, hensel};
 
 const EVERY_CLASS: u128 = (1 << hensel::CLASSES) - 1;

@@ -184,7 +184,7 @@ fn partition(rule: &Rule, gaps: &[&Gap], islands: &mut DisjointSets) -> Result<(
     let mut rest = everything;
     while let Some((1.., group)) = best[rest] {
         let first = members[group.trailing_zeros() as usize];
-        crate::pattern::set_bits(group as u64).for_each(|at| _ = islands.join(first, members[at]));
+        crate::cells::set_bits(group as u64).for_each(|at| _ = islands.join(first, members[at]));
         rest ^= group;
     }
     Ok(())

@@ -1,12 +1,14 @@
-//! What every other module builds on: geometry, grids, randomness, cancellation and errors.
+//! What every other module builds on: geometry, grids, randomness, settings and errors.
 
 mod cancel;
 mod count;
 mod error;
 mod geometry;
 mod grid;
+pub(crate) mod memory;
 pub(crate) mod random;
 mod sample;
+mod settings;
 
 pub use cancel::Cancel;
 pub use count::Count;
@@ -17,3 +19,4 @@ pub use geometry::Rect;
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Topology};
 pub(crate) use sample::{Sample, Viewport};
+pub use settings::{EngineKind, Settings, Simd};

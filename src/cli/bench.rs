@@ -8,11 +8,11 @@ use clap::ValueHint;
 use serde_json::{Value, json};
 
 use super::{Options, console};
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, EngineKind, Error, Result, Settings};
+use crate::cells::Cells;
 use crate::config::Config;
-use crate::engine::{EngineKind, Settings, Universe};
+use crate::engine::Universe;
 use crate::experiment::Experiment;
-use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::script::{Host, Plugin, PluginRule, transcribe};
 

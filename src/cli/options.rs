@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use clap::builder::{PossibleValue, TypedValueParser};
 
-use crate::base::{Error, Result, Topology};
+use crate::base::{EngineKind, Error, Result, Simd, Topology};
 use crate::config::Config;
-use crate::engine::{EngineKind, Simd};
 
 /// Values stay text here: the config reads them, as it reads its own keys.
 #[derive(clap::Args, Clone, Debug, Default)]

@@ -6,8 +6,8 @@ use super::console;
 use super::run::{RunArgs, run_config};
 use crate::base::{Cancel, Result};
 use crate::experiment::{Experiment, check_output};
-use crate::live::{Event, Start, Viewer};
-use crate::terminal;
+use crate::ui::live::{Event, Start, Viewer};
+use crate::ui::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -48,8 +48,8 @@ type Windowed = Result<(Viewer, Result<()>), String>;
 
 #[cfg(feature = "window")]
 fn in_window(start: impl Fn() -> Result<Viewer>) -> Result<Windowed> {
-    match crate::window::Desktop::find() {
-        Ok(desktop) => Ok(crate::window::show(start()?, desktop, console::interrupt())),
+    match crate::ui::window::Desktop::find() {
+        Ok(desktop) => Ok(crate::ui::window::show(start()?, desktop, console::interrupt())),
         Err(why) => Ok(Err(why)),
     }
 }

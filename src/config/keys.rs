@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::value::{Raw, abridged};
 use super::{Given, Origin};
-use crate::base::{Count, Error, Result, Topology, nearest};
-use crate::engine::{EngineKind, Simd};
+use crate::base::{Count, EngineKind, Error, Result, Simd, Topology, nearest};
 
 /// The version of the `[saved]` table that this release writes, and the newest that it reads.
 pub(crate) const SAVED_FORMAT: u64 = 1;

@@ -11,8 +11,7 @@ mod value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{Count, Error, Result};
-use crate::engine::Settings;
+use crate::base::{Count, Error, Result, Settings};
 use crate::files::{Finder, Location, Shelf, Source, bundled};
 pub(crate) use keys::{Keys, SAVED_FORMAT};
 pub(crate) use origin::{Given, Origin};

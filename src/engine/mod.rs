@@ -1,36 +1,26 @@
-//! The steppers, and the [`Universe`] that chooses among them.
+//! Storage and scheduling: the engines, and the [`Universe`] that chooses among them.
 
-mod bits;
-mod bytes;
-mod chooser;
-// Parts of a program are read only where machine code is generated.
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports))]
-mod circuit;
+mod access;
+mod auto;
 mod dense;
-mod framed;
 mod hashlife;
-mod memory;
 mod plan;
 mod reference;
 mod ribbons;
-mod scan;
-mod settings;
-mod simd;
 mod soup;
 mod sparse;
-mod strip;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod threads;
 mod universe;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::base::{Cancel, Count, Error, Rect, Result, Sample, Viewport};
-use crate::pattern::{Cells, Pattern};
-pub(crate) use bytes::Padded;
+use crate::base::{Cancel, Count, EngineKind, Error, Rect, Result, Sample, Viewport};
+use crate::cells::Cells;
+use crate::kernel::bytes::Padded;
+use crate::pattern::Pattern;
 pub(crate) use ribbons::Ribbons;
-pub use settings::{EngineKind, Settings, Simd};
 pub use universe::Universe;
 
 /// Runs in multiples of this many generations let settled tiles stay asleep.
@@ -102,9 +92,4 @@ trait Engine: Send {
 fn fold_hash(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
     (product as u64 ^ (product >> 64) as u64).wrapping_add(hash.rotate_left(23))
-}
-
-/// A rule's fault, with the cell that met it.
-fn fault_at(fault: Error, x: i64, y: i64, generation: u64) -> Error {
-    fault.help(format!("this happened to the cell at ({x}, {y}) in generation {generation}"))
 }

@@ -1,16 +1,16 @@
 //! Which engines can run a rule on a grid, and building them.
 
-use super::bytes::ByteKernel;
+use super::Engine;
+use super::auto::Framed;
 use super::dense::{BitGrid, ByteGrid};
-use super::framed::Framed;
 use super::hashlife::HashLife;
 use super::reference::Reference;
-use super::simd::Backend;
 use super::sparse::{BitTiles, ByteTiles, Sparse};
-use super::{Engine, EngineKind, Settings, memory};
-use crate::base::{Error, ErrorKind, Grid, Result};
+use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, memory};
+use crate::kernel::bytes::ByteKernel;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Table, Transition};
+use crate::simd::Backend;
 
 pub(super) struct Plan {
     pub rule: Rule,

@@ -2,7 +2,7 @@
 
 use crate::base::Rect;
 use crate::base::random::{Probability, Random, derive};
-use crate::pattern::{Cells, TILE, column_mask};
+use crate::cells::{Cells, TILE, column_mask};
 
 /// The rows of a soup from `first_row` on, placed at `band`, which is at most a tile high. Each row
 /// has a stream of its own, from which it takes 64 cells at a time.

@@ -1,10 +1,14 @@
 //! A board under a rule.
 
-use super::chooser::Chooser;
+use super::auto::Chooser;
 use super::plan::Plan;
-use super::{Engine, EngineKind, Padded, Settings, memory, soup};
-use crate::base::{Cancel, Count, Error, Grid, Rect, Result, Sample, Viewport};
-use crate::pattern::{Cells, Pattern, TILE};
+use super::{Engine, soup};
+use crate::base::{
+    Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport, memory,
+};
+use crate::cells::{Cells, TILE};
+use crate::kernel::bytes::Padded;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// Cells on a grid, a rule, and the engine that applies it.

@@ -5,8 +5,7 @@ use std::time::Instant;
 use num_traits::ToPrimitive;
 
 use super::Experiment;
-use crate::base::{Cancel, Count, Result};
-use crate::engine::EngineKind;
+use crate::base::{Cancel, Count, EngineKind, Result};
 use crate::script::Hook;
 
 /// Why a run came to an end.

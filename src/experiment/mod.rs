@@ -21,9 +21,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::{Cancel, Error, Rect, Result};
+use crate::base::{Cancel, EngineKind, Error, Rect, Result};
 use crate::config::Config;
-use crate::engine::{EngineKind, Universe};
+use crate::engine::Universe;
 use crate::files::Source;
 use crate::pattern::Pattern;
 use crate::render::{Lattice, Palette};

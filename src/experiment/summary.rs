@@ -4,8 +4,7 @@ use serde_json::{Value, json};
 
 use super::Experiment;
 use super::shape::{describe, size_of};
-use crate::base::{Grid, Rect};
-use crate::engine::EngineKind;
+use crate::base::{EngineKind, Grid, Rect};
 
 impl Experiment {
     pub(crate) fn engine(&self) -> EngineKind {

@@ -5,8 +5,8 @@
 //! starts the next strip. With more than two states there is such a layer for each bit of the
 //! state, lowest first, joined by `_`.
 
-use super::Cells;
 use crate::base::{Error, Result};
+use crate::cells::Cells;
 
 const STRIP: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -101,7 +101,7 @@ fn encode_layer(mut points: Vec<(i64, i64)>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pattern::cells::scattered;
+    use crate::cells::scattered;
 
     #[test]
     fn known_codes_give_their_cells() {

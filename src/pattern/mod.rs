@@ -1,11 +1,8 @@
 //! Patterns, and the file formats that hold them.
 
 mod apgcode;
-mod cells;
 mod description;
 mod formats;
-mod orient;
-mod tree;
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -17,14 +14,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use num_bigint::BigInt;
 
-use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result};
+use crate::base::{Count, Error, Rect, Result};
+use crate::cells::{Cells, LeafKind, Summaries, Tree, out_of_reach};
 use crate::files::{MAX_FILE_BYTES, read_bytes};
 pub(crate) use apgcode::{is_apgcode, wechsler};
-pub(crate) use cells::{Cells, TILE, Tile, column_mask, set_bits};
 use description::Description;
 pub(crate) use description::Quote;
 pub use formats::Format;
-pub(crate) use tree::{EMPTY, Forest, Id, Leaf, LeafKind, Summaries, Tree, UNKNOWN, with_stack};
 
 /// Cells, and what a file says about them.
 ///
@@ -270,12 +266,4 @@ impl Pattern {
             Body::Tree(tree) => tree.copied(kind),
         }
     }
-}
-
-fn out_of_reach() -> Error {
-    Error::new(format!(
-        "the pattern has cells more than 2^{} from the origin",
-        COORDINATE_LIMIT.ilog2()
-    ))
-    .help("only HashLife and macrocell files (.mc) can hold cells that far out")
 }

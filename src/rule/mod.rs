@@ -1,24 +1,18 @@
 //! Rules as plain data, and the notations that spell them.
 
 mod appearance;
-mod cellwise;
-mod compare;
 mod diagram;
 mod edit;
 mod explain;
 mod family;
-mod file;
+mod golly;
 pub(crate) mod hensel;
 mod history;
 mod lattice;
-mod lower;
 mod names;
 mod neighborhood;
 mod notation;
-mod simplify;
-mod symmetry;
 mod table;
-mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -26,8 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::Error;
 use appearance::Appearance;
-pub(crate) use compare::Difference;
-pub(crate) use diagram::{Diagram, DiagramBuilder, Node, Question, Step};
+pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
 use lattice::Lattice;
 pub(crate) use names::well_known;
@@ -48,7 +41,7 @@ pub struct Rule {
     transition: Arc<Transition>,
     appearance: Appearance,
     /// The table that it was read from, whose lines explain it.
-    cases: Option<Arc<file::Cases>>,
+    cases: Option<Arc<golly::Cases>>,
     proven: Arc<Proven>,
 }
 
@@ -95,7 +88,8 @@ impl Rule {
 
     /// The rule that `diagram` computes, in its simplest form.
     pub(crate) fn from_diagram(states: u16, diagram: Diagram) -> Rule {
-        simplify::simplest(states, &diagram).with_hexagonal(diagram.neighborhood().is_hex())
+        diagram::simplify::simplest(states, &diagram)
+            .with_hexagonal(diagram.neighborhood().is_hex())
     }
 
     /// A rule on the 3x3 block; with more than 2 states, a Generations rule.

@@ -1,12 +1,12 @@
 //! Lua plugins: the sandbox, the API, the rule compiler and the interpreter.
 
 mod cell;
-mod grid;
+mod hooks;
 mod manifest;
 mod params;
 mod plugin;
 mod sandbox;
-mod source;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod transcribe;

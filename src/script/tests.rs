@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Hook, Host, ParamValue, Plugin, PluginRule, cell, grid, manifest, transcribe};
-use crate::base::{Cancel, Grid, Topology};
-use crate::engine::{EngineKind, Settings, Universe};
+use super::{Hook, Host, ParamValue, Plugin, PluginRule, cell, hooks, manifest, transcribe};
+use crate::base::{Cancel, EngineKind, Grid, Settings, Topology};
+use crate::engine::Universe;
 use crate::rule::Rule;
 
 fn load(source: &str) -> Plugin {
@@ -38,7 +38,7 @@ fn the_stub_for_editors_lists_the_real_api() {
     };
     assert_eq!(members("Plugin", false), manifest::FIELDS.into());
     assert_eq!(members("Cell", false), cell::MEMBERS.into());
-    assert_eq!(members("Grid", false), grid::FIELDS.into_iter().chain(grid::METHODS).collect());
+    assert_eq!(members("Grid", false), hooks::FIELDS.into_iter().chain(hooks::METHODS).collect());
 
     // Each member exists, and is a method or a number as the stub says.
     let checks = |class: &str, object: &str| -> String {

@@ -7,9 +7,9 @@ use super::record::{FORMAT, Record, Status, value_of};
 use super::space::Job;
 use super::thumbnail::thumbnail;
 use crate::analysis::{Specimen, measure, observe};
-use crate::base::{Cancel, Count, Error, Result};
+use crate::base::{Cancel, Count, EngineKind, Error, Result, Settings};
 use crate::config::Config;
-use crate::engine::{EngineKind, Settings, Universe};
+use crate::engine::Universe;
 use crate::experiment::{Ended, Experiment};
 
 /// The most generations in one run, which keeps a fingerprint of each.

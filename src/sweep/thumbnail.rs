@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use crate::base::{Error, Rect, Result};
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::render::Palette;
 
 /// Of a larger board, only every nth row and column is shown.

@@ -6,15 +6,16 @@ use super::pass::{Pass, Refresh};
 use super::rows::Rows;
 use super::sampling::SampleBlocks;
 use super::tally::{Bounds, CountState, Fingerprint};
-use crate::base::{Cancel, Count, Grid, Rect, Result, Sample, Viewport};
-use crate::engine::bits::BitKernel;
-use crate::engine::memory::{self, Words};
-use crate::engine::scan::{self, Scan};
-use crate::engine::simd::Backend;
-use crate::engine::strip::Strip;
-use crate::engine::{Engine, EngineKind, Settings, threads};
-use crate::pattern::{Cells, TILE};
+use crate::base::{
+    Cancel, Count, EngineKind, Grid, Rect, Result, Sample, Settings, Viewport, memory,
+};
+use crate::cells::{Cells, TILE};
+use crate::engine::access::scan::{self, Scan};
+use crate::engine::access::strip::Strip;
+use crate::engine::{Engine, threads};
+use crate::kernel::bits::BitKernel;
 use crate::rule::Rule;
+use crate::simd::{Backend, Words};
 
 /// The cell updates between looks at the cancel flag, which may read the clock.
 const BETWEEN_CHECKS: u64 = 1 << 20;
@@ -127,7 +128,7 @@ impl Scan for BitGrid {
         for y in scan::rows_of(rect, row_step).filter(|_| !rect.is_empty()) {
             rows.read(&self.words, y as usize);
             for x in (rect.x & -64..rect.right()).step_by(64) {
-                let inside = crate::pattern::column_mask(x, 0, right);
+                let inside = crate::cells::column_mask(x, 0, right);
                 visit(x, y, Strip(rows.strip(x as usize / 64).0.map(|plane| plane & inside)));
             }
         }

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use crate::base::{Cancel, Count, Error, Grid, Rect, Result, Sample, Viewport};
-use crate::engine::bytes::{ByteKernel, Padded, Scratch, Task};
-use crate::engine::memory::{self, Words};
-use crate::engine::scan::{self, Scan};
-use crate::engine::strip::{Strip, plane_of_bytes, planes_for};
-use crate::engine::{Engine, EngineKind, Interpreter, Settings, fold_hash, threads};
-use crate::pattern::{Cells, TILE};
+use crate::base::{
+    Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport, memory,
+};
+use crate::cells::{Cells, TILE};
+use crate::engine::access::scan::{self, Scan};
+use crate::engine::access::strip::{Strip, plane_of_bytes};
+use crate::engine::{Engine, Interpreter, fold_hash, threads};
+use crate::kernel::bytes::{ByteKernel, Padded, Scratch, Task};
+use crate::kernel::planes_for;
 use crate::rule::Rule;
+use crate::simd::Words;
 
 /// The cells of a generation that repay handing them to another thread.
 const WORTH_A_THREAD: u64 = 1 << 17;

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Place};
 use crate::base::{Grid, Topology};
-use crate::engine::simd::Vector;
+use crate::simd::Vector;
 
 /// Finishes freshly computed lines.
 #[derive(Clone)]

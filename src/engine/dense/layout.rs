@@ -7,7 +7,7 @@
 //! below. Bits that stand for no cell hold anything.
 
 use crate::base::Rect;
-use crate::engine::circuit::Orientation;
+use crate::kernel::circuit::Orientation;
 
 /// The most generations in one pass over the grid.
 const MAX_DEPTH: usize = 16;

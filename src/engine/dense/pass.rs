@@ -6,9 +6,8 @@
 
 use super::edges::{Edges, LineEnds};
 use super::layout::Layout;
-use crate::engine::bits::BitKernel;
-use crate::engine::memory::Words;
-use crate::engine::simd::{Job, Vector};
+use crate::kernel::bits::BitKernel;
+use crate::simd::{Job, Vector, Words};
 
 /// Few enough to be still in the first-level cache when their ends are filled in.
 const BLOCK_VECTORS: usize = 192;

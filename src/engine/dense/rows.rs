@@ -1,9 +1,9 @@
 //! Converting between a grid's layout and plain rows, in which bit `x` is cell `x`.
 
 use super::layout::{Layout, Place};
-use crate::engine::circuit::Orientation;
-use crate::engine::strip::Strip;
-use crate::pattern::{Tile, set_bits};
+use crate::cells::{Tile, set_bits};
+use crate::engine::access::strip::Strip;
+use crate::kernel::circuit::Orientation;
 
 /// Reads and writes rows of the grid, whichever way it is stored.
 pub(super) struct Rows<'a> {

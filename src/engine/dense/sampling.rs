@@ -3,10 +3,10 @@
 use super::layout::Layout;
 use super::rows::Rows;
 use crate::base::{Rect, Sample, Viewport};
-use crate::engine::scan::{self, SAMPLED_ROWS};
-use crate::engine::simd::{Job, Vector};
+use crate::engine::access::scan::{self, SAMPLED_ROWS};
+use crate::simd::{Job, Vector};
 
-use crate::pattern::column_mask;
+use crate::cells::column_mask;
 
 pub(super) struct SampleBlocks<'a> {
     pub layout: &'a Layout,

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::base::Rect;
 use crate::engine::fold_hash;
-use crate::engine::simd::{Job, Vector};
+use crate::simd::{Job, Vector};
 
 /// Calls `visit` with each line's number, the lanes of it that are rows, and its vectors without
 /// the ghosts, in two runs: the positions that have one more column, and the others.

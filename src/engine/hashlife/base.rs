@@ -1,9 +1,9 @@
 //! Where the recursion ends: a node of four leaves, whose cells are stepped directly.
 
-use crate::engine::bits::{LEAF_SIDE, LeafStepper};
-use crate::engine::simd::Backend;
-use crate::pattern::{Forest, Id, Leaf, LeafKind};
+use crate::cells::{Forest, Id, Leaf, LeafKind};
+use crate::kernel::bits::{LEAF_SIDE, LeafStepper};
 use crate::rule::{Offset, Rule};
+use crate::simd::Backend;
 
 pub(super) struct Base {
     kind: LeafKind,

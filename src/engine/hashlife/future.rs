@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::base::Base;
 use super::stride::Work;
 use crate::base::Cancel;
-use crate::engine::simd::prefetch;
-use crate::pattern::{EMPTY, Forest, Id, UNKNOWN};
+use crate::cells::{EMPTY, Forest, Id, UNKNOWN};
+use crate::simd::prefetch;
 
 /// How many nodes are computed between two looks at the clock and the memory.
 const POLL_INTERVAL: u64 = 256;

@@ -11,11 +11,14 @@ use std::cell::RefCell;
 
 use num_bigint::BigUint;
 
-use super::simd::Backend;
-use super::{Engine, EngineKind, Settings, memory};
-use crate::base::{Cancel, Count, Error, ErrorKind, Rect, Result, Sample, Viewport};
-use crate::pattern::{Cells, LeafKind, Pattern, Summaries, Tree, with_stack};
+use super::Engine;
+use crate::base::{
+    Cancel, Count, EngineKind, Error, ErrorKind, Rect, Result, Sample, Settings, Viewport, memory,
+};
+use crate::cells::{Cells, LeafKind, Summaries, Tree, with_stack};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::simd::Backend;
 use base::Base;
 use future::{Future, Interruption, Partials};
 use stride::Stride;

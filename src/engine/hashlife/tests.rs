@@ -2,8 +2,7 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::base::random::Random;
-use crate::base::{ErrorKind, Grid};
-use crate::engine::Simd;
+use crate::base::{ErrorKind, Grid, Simd};
 use crate::engine::reference::Reference;
 use crate::pattern::Format;
 use crate::rule::{DiagramBuilder, Neighborhood, Offset, Question, Step, Table, Transition};

@@ -4,10 +4,9 @@
 use super::board::{Board, TileInfo};
 use super::tiling::{Outcome, Share, Stride, Tiling};
 use crate::base::Result;
-use crate::engine::bits::BitKernel;
-use crate::engine::circuit::Orientation;
-use crate::engine::memory::Words;
-use crate::engine::simd::{Backend, Job, Vector};
+use crate::kernel::bits::BitKernel;
+use crate::kernel::circuit::Orientation;
+use crate::simd::{Backend, Job, Vector, Words};
 
 use crate::rule::Rule;
 

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::axis::Axis;
 use super::tiling::Part;
-use crate::base::{Grid, Rect, Result, Topology};
-use crate::engine::memory;
+use crate::base::{Grid, Rect, Result, Topology, memory};
 
 /// The slot of the tile that stands in for every missing one.
 pub(super) const EMPTY: u32 = 0;

@@ -3,9 +3,10 @@
 use super::board::{Board, TileInfo};
 use super::tiling::{Outcome, Share, Stride, Tiling};
 use crate::base::Result;
-use crate::engine::bytes::{self, ByteKernel, Padded, Task};
-use crate::engine::strip::{Strip, plane_of_bytes, planes_for};
-use crate::pattern::set_bits;
+use crate::cells::set_bits;
+use crate::engine::access::strip::{Strip, plane_of_bytes};
+use crate::kernel::bytes::{self, ByteKernel, Padded, Task};
+use crate::kernel::planes_for;
 use crate::rule::Rule;
 
 pub(in crate::engine) struct ByteTiles {

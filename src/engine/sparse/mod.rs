@@ -12,11 +12,13 @@ mod tiling;
 
 use rustc_hash::FxHashSet;
 
-use super::scan::{self, Scan};
-use super::strip::Strip;
-use super::{Engine, EngineKind, Settings, threads};
-use crate::base::{Cancel, Count, Error, Grid, Rect, Result, Sample, Viewport};
-use crate::pattern::{Cells, TILE, column_mask};
+use super::{Engine, threads};
+use crate::base::{
+    Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport,
+};
+use crate::cells::{Cells, TILE, column_mask};
+use crate::engine::access::scan::{self, Scan};
+use crate::engine::access::strip::Strip;
 pub(super) use bit_tiles::{BitTiles, HALO};
 use board::Board;
 pub(super) use byte_tiles::ByteTiles;

@@ -2,8 +2,8 @@
 
 use super::{assert_same_cells, fast_paths, pick, reference, scatter};
 use crate::base::random::Random;
-use crate::base::{ErrorKind, Grid, Rect, Topology, Viewport};
-use crate::engine::{Settings, Universe};
+use crate::base::{ErrorKind, Grid, Rect, Settings, Topology, Viewport};
+use crate::engine::Universe;
 use crate::rule::Rule;
 
 fn part_of(random: &mut Random, area: Rect) -> Rect {

@@ -1,16 +1,16 @@
 //! Every fast path is held to the reference stepper, on whole grids.
 
 mod access;
-pub(super) mod rules;
+pub(crate) mod rules;
 mod stepping;
 
+use super::Universe;
 use super::plan::Plan;
-use super::simd::Backend;
-use super::{EngineKind, Settings, Universe};
 use crate::base::random::Random;
-use crate::base::{Grid, Rect};
-use crate::pattern::Cells;
+use crate::base::{EngineKind, Grid, Rect, Settings};
+use crate::cells::Cells;
 use crate::rule::Rule;
+use crate::simd::Backend;
 
 fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len() as u64) as usize]

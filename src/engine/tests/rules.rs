@@ -6,7 +6,7 @@ use crate::rule::{
     DiagramBuilder, Neighborhood, Offset, Question, Rule, Step, Table, Threshold, Transition,
 };
 
-pub(in crate::engine) fn life_like(random: &mut Random) -> Rule {
+pub(crate) fn life_like(random: &mut Random) -> Rule {
     Rule::new(
         2,
         Transition::Table(Table::life_like(random.below(512) as u16, random.below(512) as u16)),
@@ -14,7 +14,7 @@ pub(in crate::engine) fn life_like(random: &mut Random) -> Rule {
 }
 
 /// Any table on some of the nine cells, with or without Generations' decay.
-pub(in crate::engine) fn table(random: &mut Random) -> Rule {
+pub(crate) fn table(random: &mut Random) -> Rule {
     let cells =
         pick(random, &[511, 511, 0b110_111_011, 0b010_111_010, 0b111_010_000, 0b001_000_000, 0]);
     let lives: Vec<bool> = (0..512).map(|_| random.below(3) == 0).collect();
@@ -37,7 +37,7 @@ fn neighborhood(random: &mut Random, range: u32) -> Neighborhood {
     }
 }
 
-pub(super) fn threshold(random: &mut Random, range: u32) -> Rule {
+pub(crate) fn threshold(random: &mut Random, range: u32) -> Rule {
     let neighborhood = neighborhood(random, range);
     let (size, flips) = (neighborhood.size() as u64, pick(random, &[6, 12, 80]));
     let mut counts = || {
@@ -56,7 +56,7 @@ pub(super) fn threshold(random: &mut Random, range: u32) -> Rule {
 }
 
 /// Questions of every kind in any order. Cells with nothing around them stay empty.
-pub(in crate::engine) fn diagram(random: &mut Random, range: u32, with_chance: bool) -> Rule {
+pub(crate) fn diagram(random: &mut Random, range: u32, with_chance: bool) -> Rule {
     let (states, neighborhood) =
         (pick(random, &[2u16, 3, 4, 7, 40, 256]), neighborhood(random, range));
     let offsets: Vec<Offset> = neighborhood.offsets().chain([Offset::CENTER; 3]).collect();

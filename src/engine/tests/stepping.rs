@@ -2,12 +2,14 @@
 
 use super::{assert_same_cells, fast_paths, pick, reference, rules, scatter, universe};
 use crate::base::random::Random;
-use crate::base::{Cancel, Count, Error, ErrorKind, Grid, Rect, Sample, Topology, Viewport};
+use crate::base::{
+    Cancel, Count, EngineKind, Error, ErrorKind, Grid, Rect, Sample, Settings, Topology, Viewport,
+};
+use crate::cells::Cells;
+use crate::engine::Universe;
 use crate::engine::plan::Plan;
-use crate::engine::simd::Backend;
-use crate::engine::{EngineKind, Settings, Universe};
-use crate::pattern::Cells;
 use crate::rule::{DiagramBuilder, Neighborhood, Question, Rule, Step, Transition};
+use crate::simd::Backend;
 
 /// Around the ends of words, vectors' lanes, tiles and their halos.
 const SIDES: [u64; 20] =

@@ -18,8 +18,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::description::Description;
-use super::{Body, Cells, Pattern, apgcode};
+use super::{Body, Pattern, apgcode};
 use crate::base::{Error, Rect, Result};
+use crate::cells::Cells;
 use crate::files::{decode_text, has_extension};
 use detect::Kind;
 

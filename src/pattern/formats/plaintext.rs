@@ -6,9 +6,10 @@ use super::lines::{Piece, Prose, describe, is_blank, is_nearly_data, lines};
 use super::rows::{Pen, for_each_run};
 use super::{placed, rule_text, unplaced, write_description};
 use crate::base::{Error, Result};
+use crate::cells::Cells;
 use crate::files::MAX_FILE_BYTES;
+use crate::pattern::Pattern;
 use crate::pattern::description::Description;
-use crate::pattern::{Cells, Pattern};
 
 const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
 /// What a word processor makes of three dots.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::MAX_CELL_BYTES;
 use crate::base::{COORDINATE_LIMIT, Error, Result};
-use crate::pattern::{Cells, TILE, Tile, out_of_reach, set_bits};
+use crate::cells::{Cells, TILE, Tile, out_of_reach, set_bits};
 
 const SIDE: i64 = TILE as i64;
 

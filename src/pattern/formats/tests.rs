@@ -1,7 +1,7 @@
 use super::*;
 use crate::base::Count;
 use crate::base::random::Random;
-use crate::pattern::cells::scattered;
+use crate::cells::scattered;
 
 const FORMATS: [Format; 3] = [Format::Rle, Format::Plaintext, Format::Macrocell];
 

@@ -9,7 +9,8 @@ use super::query::{Asked, Query, probability};
 use super::{RuleFunction, draw_to_unit};
 use crate::base::random::RowDraws;
 use crate::base::{Cancel, Grid, Result};
-use crate::engine::{Padded, Universe};
+use crate::engine::Universe;
+use crate::kernel::bytes::Padded;
 use crate::rule::Offset;
 use crate::script::sandbox::{Failure, Halt, Sandbox, raise};
 

@@ -14,7 +14,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::Host;
-use super::source::{Outline, instrument};
+use super::syntax::{Outline, instrument};
 use crate::base::random::{Random, derive};
 use crate::base::{Error, Result};
 pub(super) use failure::{Failure, describe, printable};

@@ -10,10 +10,10 @@ use crate::support::project;
 /// The crates that one module keeps from all the others.
 const CONFINED: [(&str, &str); 6] = [
     ("mlua", "script"),
-    ("notify", "live"),
-    ("macroquad", "window"),
-    ("egui", "window"),
-    ("crossterm", "terminal"),
+    ("notify", "ui/live"),
+    ("macroquad", "ui/window"),
+    ("egui", "ui/window"),
+    ("crossterm", "ui/terminal"),
     ("clap", "cli"),
 ];
 
@@ -80,9 +80,9 @@ fn every_module_imports_only_what_its_row_lists() {
                 (code(&file), name.iter().count() - usize::from(name.ends_with("mod.rs")));
             let modules =
                 imported(&code, depth).into_iter().filter(|used| !allowed.contains(*used));
-            let crates = CONFINED
-                .iter()
-                .filter(|(used, owner)| owner != module && code.contains(&format!("{used}::")));
+            let crates = CONFINED.iter().filter(|(used, owner)| {
+                !name.starts_with(owner) && code.contains(&format!("{used}::"))
+            });
             let used = modules.chain(crates.map(|(used, _)| *used));
             faults.extend(used.map(|used| format!("{} uses `{used}`", name.display())));
         }

@@ -2,9 +2,10 @@
 
 use super::{PICTURE, ROOT_Y};
 use crate::base::Result;
+use crate::cells::{Cells, EMPTY, Forest, Id, Leaf, LeafKind, Tree};
 use crate::pattern::description::Description;
 use crate::pattern::formats::lines::{Piece, describe, is_blank, read_lines};
-use crate::pattern::{Body, Cells, EMPTY, Forest, Id, Leaf, LeafKind, Pattern, Tree};
+use crate::pattern::{Body, Pattern};
 
 /// A line of the file. One of half a leaf's size holds its cells, a byte for each row of a picture
 /// or for each of four states; a larger one holds its id.

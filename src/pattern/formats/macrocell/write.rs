@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{PICTURE, ROOT_Y};
 use crate::base::Result;
+use crate::cells::{EMPTY, Forest, Id, LeafKind, Tree, UNKNOWN};
 use crate::pattern::description::Description;
 use crate::pattern::formats::{rule_text, write_description};
-use crate::pattern::{Body, EMPTY, Forest, Id, LeafKind, Pattern, Tree, UNKNOWN};
+use crate::pattern::{Body, Pattern};
 
 /// The pattern's cells around the file's origin, with the leaves that Golly needs for its rule.
 pub(in crate::pattern::formats) fn tree_of(pattern: &Pattern) -> Result<Tree> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::pattern::Cells;
+use crate::cells::Cells;
 use crate::pattern::description::Description;
 use crate::pattern::formats::lines::is_blank;
 use crate::pattern::formats::rows::for_each_run;

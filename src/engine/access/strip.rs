@@ -1,0 +1,70 @@
+//! Up to 64 cells of a row as bit planes: the form in which engines read and write in bulk.
+
+use crate::cells::Tile;
+
+/// Bit `plane` of the first 64 of `states`.
+#[inline]
+pub(in crate::engine) fn plane_of_bytes(states: &[u8], plane: usize) -> u64 {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    let mut padded = [[0; 8]; 8];
+    match states.first_chunk::<64>() {
+        Some(whole) => padded.as_flattened_mut().copy_from_slice(whole),
+        None => padded.as_flattened_mut()[..states.len()].copy_from_slice(states),
+    }
+    // The multiplication collects the low bit of each byte in the top byte.
+    let pack = |bytes| {
+        (u64::from_le_bytes(bytes) >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    u64::from_le_bytes(padded.map(|bytes| pack(bytes) as u8))
+}
+
+/// Bit `x` of word `p` is bit `p` of cell `x`'s state.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine) struct Strip(pub [u64; 8]);
+
+impl Strip {
+    #[inline]
+    pub fn from_planes(words: impl IntoIterator<Item = u64>) -> Strip {
+        let mut strip = Strip::default();
+        strip.0.iter_mut().zip(words).for_each(|(plane, word)| *plane = word);
+        strip
+    }
+
+    #[inline]
+    pub fn from_tile(tile: &Tile, y: usize) -> Strip {
+        Strip::from_planes(tile.planes.iter().map(|plane| plane[y]))
+    }
+
+    /// From the first 64 of `states`, which all fit in `planes` bits.
+    #[inline]
+    pub fn from_bytes(states: &[u8], planes: usize) -> Strip {
+        Strip::from_planes((0..planes).map(|plane| plane_of_bytes(states, plane)))
+    }
+
+    /// Copies the cells that are not in state 0 over `states`.
+    pub fn paint_bytes(&self, states: &mut [u8]) {
+        let length = states.len();
+        crate::cells::set_bits(self.occupied())
+            .take_while(|&x| x < length)
+            .for_each(|x| states[x] = self.state(x));
+    }
+
+    #[inline]
+    pub fn state(&self, x: usize) -> u8 {
+        self.0.iter().rev().fold(0, |state, plane| state << 1 | (plane >> x & 1) as u8)
+    }
+
+    /// The cells that are not in state 0.
+    #[inline]
+    pub fn occupied(&self) -> u64 {
+        self.0.iter().fold(0, |all, plane| all | plane)
+    }
+
+    /// The cells in `state`, which is not 0.
+    #[inline]
+    pub fn cells_in(&self, state: u8) -> u64 {
+        let agrees =
+            |(plane, word): (usize, &u64)| if state >> plane & 1 == 1 { *word } else { !word };
+        self.0.iter().enumerate().map(agrees).fold(u64::MAX, |all, cells| all & cells)
+    }
+}

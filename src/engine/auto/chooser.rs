@@ -1,0 +1,222 @@
+//! `--engine auto`: moving a run to whichever engine is faster at it.
+//!
+//! Each grid has a steady engine, whose cost per tile hardly depends on the pattern, and a
+//! specialist, which is far faster on some patterns and far slower on others: dense and sparse on a
+//! finite grid, sparse and HashLife on the plane. A run is timed in turns. The specialist gets one
+//! when that would cost little beside the work ahead, and keeps the run for as long as it beats what
+//! the steady engine would do. Timing decides only the engine, never a cell.
+
+use std::time::{Duration, Instant};
+
+use crate::base::random::Random;
+use crate::base::{Cancel, Count, EngineKind, ErrorKind, Rect, Result};
+use crate::cells::TILE;
+use crate::engine::Engine;
+use crate::engine::plan::Plan;
+use crate::engine::sparse::HALO;
+
+// All times are in seconds.
+const SHORTEST_TURN: f64 = 0.002;
+/// Time enough for HashLife to show what it can do, and too short to be felt as a stall.
+const GENEROUS_TURN: f64 = 0.25;
+/// Roughly what moving a tile to another engine takes.
+const MOVE_PER_TILE: f64 = 3e-6;
+/// What a generation of a tile is assumed to take until that has been measured.
+const STEP_PER_TILE: f64 = 1e-7;
+/// The share of a run that may go to turns that do not pay.
+const STAKE: f64 = 1.0 / 16.0;
+/// Smaller finite grids gain too little from skipping to repay reading the clock.
+const FEWEST_TILES: u128 = 32;
+/// How many places of a finite grid are watched to see if it has settled, and how many tiles at each.
+const WATCHED: (usize, u64) = (6, 8);
+/// Tiles cost several times what the dense engine does, so at most this share may be active.
+const SETTLED: f64 = 0.15;
+
+pub(in crate::engine) struct Chooser {
+    steady: EngineKind,
+    specialist: EngineKind,
+    step_per_tile: f64,
+    turn: Turn,
+    /// Stepping time in all, and since the run last moved to the specialist.
+    total: f64,
+    visit: f64,
+}
+
+#[derive(Default)]
+struct Turn {
+    length: f64,
+    used: f64,
+    generations: f64,
+    /// Whether the engine is still finding out what it can skip.
+    is_warm_up: bool,
+}
+
+impl Chooser {
+    /// `None` if there is nothing to choose from.
+    pub fn new(plan: &Plan, steady: EngineKind) -> Option<Chooser> {
+        let specialist = match steady {
+            EngineKind::Dense if plan.grid.rect().area() >= FEWEST_TILES * 64 * 64 => {
+                EngineKind::Sparse
+            }
+            EngineKind::Sparse => EngineKind::HashLife,
+            _ => return None,
+        };
+        let turn = Turn { length: SHORTEST_TURN, ..Turn::default() };
+        (plan.settings.engine == EngineKind::Auto && plan.allows(specialist).is_ok()).then_some(
+            Chooser {
+                steady,
+                specialist,
+                step_per_tile: STEP_PER_TILE,
+                turn,
+                total: 0.0,
+                visit: 0.0,
+            },
+        )
+    }
+
+    /// To be called when a pattern was loaded straight into the specialist.
+    pub fn start_on_specialist(&mut self) {
+        self.turn = Turn { is_warm_up: true, ..Turn::default() };
+    }
+
+    pub fn advance(
+        &mut self,
+        plan: &Plan,
+        engine: &mut Box<dyn Engine>,
+        generation: &mut Count,
+        target: &Count,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        while *generation < *target && !cancel.is_cancelled() {
+            if self.turn.used >= self.turn.length {
+                self.start_turn(plan, engine, generation, target, cancel)?;
+            }
+            let (before, start) = (generation.clone(), Instant::now());
+            let end = start + Duration::from_secs_f64(self.turn.length - self.turn.used);
+            let outcome = engine.advance(generation, target, &cancel.until(end));
+            let elapsed = start.elapsed().as_secs_f64();
+            self.turn.generations += generation.saturating_sub(&before).to_f64();
+            self.turn.used += elapsed;
+            self.total += elapsed;
+            self.visit += elapsed;
+            if let Err(error) = outcome {
+                let may_fit_elsewhere =
+                    error.kind() == ErrorKind::MemoryLimit && engine.kind() == self.specialist;
+                if !may_fit_elsewhere || move_to(self.steady, plan, engine).is_err() {
+                    return Err(error);
+                }
+                self.turn = Turn { length: self.total, ..Turn::default() };
+            }
+        }
+        Ok(())
+    }
+
+    /// Judges the turn that ended, perhaps moves the run, and sets the next turn's length.
+    fn start_turn(
+        &mut self,
+        plan: &Plan,
+        engine: &mut Box<dyn Engine>,
+        generation: &mut Count,
+        target: &Count,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let Turn { used, generations, is_warm_up, .. } = std::mem::take(&mut self.turn);
+        let is_finite = self.steady == EngineKind::Dense;
+        let tiles = if is_finite {
+            plan.grid.rect().area() as f64 / 4096.0
+        } else {
+            engine.tiles().max(1) as f64
+        };
+        let is_steady = engine.kind() == self.steady;
+        if is_steady && generations > 0.0 {
+            self.step_per_tile = used / generations / tiles;
+        }
+        let (steady_step, moving) = (self.step_per_tile * tiles, MOVE_PER_TILE * tiles);
+        // A run that comes in small pieces is assumed to go on for as long again.
+        let ahead = (steady_step * target.saturating_sub(generation).to_f64()).max(self.total);
+        let patience = (STAKE * ahead).min(GENEROUS_TURN.max(self.total / 4.0));
+        let trial =
+            if is_finite { 3.0 * HALO as f64 * steady_step } else { patience.max(2.0 * moving) };
+
+        let mut length = trial;
+        if is_steady {
+            let is_promising = match is_finite {
+                true => {
+                    ahead > 3.0 * (moving + trial)
+                        && is_settled(plan, &mut **engine, generation, target, cancel)?
+                }
+                // The first moments of a large pattern say little about its pace.
+                false => self.total > 4.0 * moving && STAKE * ahead > 2.0 * moving + SHORTEST_TURN,
+            };
+            if is_promising && move_to(self.specialist, plan, engine).is_ok() {
+                (self.visit, self.turn.is_warm_up) = (2.0 * moving, is_finite);
+            } else {
+                length = (self.total / 2.0).max(4.0 * SHORTEST_TURN);
+            }
+        } else if !is_warm_up
+            && used > generations * steady_step
+            && ahead > 4.0 * moving
+            && move_to(self.steady, plan, engine).is_ok()
+        {
+            // If the steady engine would take ages, the specialist is the only hope, and is soon tried again.
+            let is_hopeless = !is_finite && STAKE * STAKE * ahead > self.total;
+            length = self.visit * if is_hopeless { 3.0 } else { 1.0 / STAKE };
+        }
+        self.turn.length = length.clamp(SHORTEST_TURN, 3600.0);
+        Ok(())
+    }
+}
+
+/// Advances a few generations, to see how many of some tiles at random are back where they were.
+fn is_settled(
+    plan: &Plan,
+    engine: &mut dyn Engine,
+    generation: &mut Count,
+    target: &Count,
+    cancel: &Cancel,
+) -> Result<bool> {
+    let (grid, mut random, side) =
+        (plan.grid.rect(), Random::new(generation.wrapping_u64()), TILE as u64);
+    let mut start = |length: u64, size: u64| {
+        (random.below(length.saturating_sub(size) / side + 1) * side) as i64
+    };
+    let width = WATCHED.1 * side;
+    let places = [(); WATCHED.0].map(|()| {
+        Rect::new(start(grid.width, width), start(grid.height, side), width, side).intersect(grid)
+    });
+    let before = places.map(|place| engine.read(place));
+    let later = (&*generation + &Count::from(HALO as u64)).min(target.clone());
+    engine.advance(generation, &later, cancel)?;
+
+    let mut changes = Vec::new();
+    for (place, before) in places.iter().zip(before) {
+        let after = engine.read(*place);
+        changes.extend(
+            (place.x..place.right())
+                .step_by(TILE)
+                .map(|x| before.tile(x, place.y) != after.tile(x, place.y)),
+        );
+    }
+    Ok(*generation == later
+        && changes.iter().filter(|&&changed| changed).count() as f64
+            <= SETTLED * changes.len() as f64)
+}
+
+/// If it fails, for want of memory or of coordinates, `engine` stays as it is.
+fn move_to(kind: EngineKind, plan: &Plan, engine: &mut Box<dyn Engine>) -> Result<()> {
+    // For a moment there are three copies of the cells, at up to a kilobyte a tile each.
+    let limit = plan.settings.memory_limit();
+    crate::base::memory::check(u128::from(engine.tiles()) * 3072, limit, || {
+        "moving to another engine".into()
+    })?;
+    let pattern = engine.export();
+    *engine = if kind == EngineKind::HashLife {
+        plan.hashlife(&pattern)?
+    } else {
+        let (mut moved, cells) = (plan.build(kind)?, pattern.flatten(limit)?);
+        moved.check_room(&cells)?;
+        moved.overlay(&cells);
+        moved
+    };
+    Ok(())
+}

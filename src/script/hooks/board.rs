@@ -1,0 +1,295 @@
+//! What each field and method of `grid` does to the universe.
+
+use std::time::Duration;
+
+use mlua::{MultiValue, Value};
+use rustc_hash::FxHashSet;
+
+use super::{FIELDS, METHODS, Outcome, PatternShelf};
+use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result, Topology};
+use crate::cells::{Cells, TILE};
+use crate::engine::Universe;
+use crate::script::sandbox::{
+    Sandbox, as_number, as_whole, key_name, printable, state_argument, unknown, wrong,
+};
+
+/// A hook that works its way over the grid earns this much time for each cell that it sets. One
+/// that sets more cells than the grid has twice over is going round in circles, and loses it.
+const TIME_PER_CELL: Duration = Duration::from_micros(20);
+/// What a tile of an infinite grid is taken to cost.
+const TILE_BYTES: u64 = 2048;
+const MOST_SERIES: usize = 256;
+const LONGEST_SERIES_NAME: usize = 200;
+
+pub(super) struct Board<'a> {
+    sandbox: &'a Sandbox,
+    universe: &'a mut Universe,
+    shelf: &'a mut PatternShelf,
+    series: &'a mut Vec<String>,
+    /// The whole of a finite grid, or the part of an infinite one that is seeded.
+    area: Rect,
+    cells_set: u64,
+    /// On an infinite grid: the tiles outside `area` that this call has written to.
+    far_tiles: FxHashSet<(i64, i64)>,
+    pub has_edited: bool,
+    pub outcome: Outcome,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(
+        sandbox: &'a Sandbox,
+        universe: &'a mut Universe,
+        dims: (u64, u64),
+        shelf: &'a mut PatternShelf,
+        series: &'a mut Vec<String>,
+    ) -> Self {
+        let grid = universe.grid();
+        let area = Rect::new(0, 0, grid.width().unwrap_or(dims.0), grid.height().unwrap_or(dims.1));
+        let (far_tiles, outcome) = Default::default();
+        Board {
+            sandbox,
+            universe,
+            shelf,
+            series,
+            area,
+            cells_set: 0,
+            far_tiles,
+            has_edited: false,
+            outcome,
+        }
+    }
+
+    /// Reads a field, or calls a method other than `get` and `set`.
+    pub fn member(&mut self, name: &Value, arguments: MultiValue) -> Result<Value> {
+        let mut arguments = arguments.into_vec();
+        arguments.resize(5, Value::Nil);
+        match key_name(name).as_str() {
+            "width" => return Ok(Value::Integer(self.area.width as i64)),
+            "height" => return Ok(Value::Integer(self.area.height as i64)),
+            "generation" => return Ok(number(self.universe.generation())),
+            "population" => return Ok(number(&self.universe.population())),
+            "count" => {
+                let count = self.universe.count(self.state(&arguments[0])?);
+                return Ok(count.as_ref().map_or(Value::Number(f64::INFINITY), number));
+            }
+            "fill" => self.fill(&arguments)?,
+            "clear" => {
+                self.has_edited = true;
+                self.universe.clear();
+            }
+            "randomize" => self.randomize(&arguments)?,
+            "place" => self.place(&arguments)?,
+            "record" => self.record(&arguments[0], &arguments[1])?,
+            "stop" => self.outcome.stop = true,
+            other => {
+                return Err(unknown("field of `grid`", other, &[&FIELDS[..], &METHODS].concat()));
+            }
+        }
+        Ok(Value::Nil)
+    }
+
+    pub fn get(&mut self, x: &Value, y: &Value) -> Result<u8> {
+        let (x, y) = self.resolve(coordinate("x", x)?, coordinate("y", y)?)?;
+        Ok(self.universe.get(x, y))
+    }
+
+    pub fn set(&mut self, x: &Value, y: &Value, state: &Value) -> Result<()> {
+        let (x, y) = self.resolve(coordinate("x", x)?, coordinate("y", y)?)?;
+        let state = self.state(state)?;
+        self.cells_set += 1;
+        if self.cells_set.is_multiple_of(1024) {
+            let is_sweeping = u128::from(self.cells_set) <= 2 * self.area.area();
+            let cells = u32::try_from(self.cells_set).unwrap_or(u32::MAX);
+            self.sandbox.meter().extend(TIME_PER_CELL * cells * u32::from(is_sweeping));
+        }
+        if !self.area.contains(x, y) {
+            self.charge(Rect::new(x, y, 1, 1))?;
+        }
+        self.has_edited = true;
+        self.universe.set(x, y, state)
+    }
+
+    fn state(&self, value: &Value) -> Result<u8> {
+        state_argument(value, self.universe.rule().states())
+    }
+
+    fn resolve(&self, x: i64, y: i64) -> Result<(i64, i64)> {
+        if self.area.contains(x, y) {
+            return Ok((x, y));
+        }
+        let grid = self.universe.grid();
+        let may_wrap = grid.topology() == Topology::Torus || grid.rect().contains(x, y);
+        let resolved = if may_wrap { grid.resolve(x, y) } else { None };
+        resolved.ok_or_else(|| self.outside(format!("the cell ({x}, {y}) is outside")))
+    }
+
+    fn outside(&self, what: String) -> Error {
+        let (Rect { width, height, .. }, grid) = (self.area, self.universe.grid());
+        Error::new(format!("{what} the {width}x{height} {}", grid.topology().name()))
+            .help("x runs from 0 to `grid.width - 1`, and y to `grid.height - 1`; a torus wraps")
+    }
+
+    /// Counts what is written far out on an infinite grid against the script's memory.
+    fn charge(&mut self, rect: Rect) -> Result<()> {
+        if rect.is_empty() || self.area.encloses(rect) {
+            return Ok(());
+        }
+        let meter = self.sandbox.meter();
+        let tiles =
+            |from: i64, to: i64| from.div_euclid(TILE as i64)..=(to - 1).div_euclid(TILE as i64);
+        for y in tiles(rect.y, rect.bottom()) {
+            for x in tiles(rect.x, rect.right()) {
+                self.far_tiles.insert((x, y));
+                if self.far_tiles.len() as u64 * TILE_BYTES > meter.budget.memory {
+                    return Err(meter.out_of_memory());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For writing to `rect`: its parts that cross no edge, each with where it lies on the grid.
+    fn pieces(&mut self, rect: Rect) -> Result<Vec<(Rect, Rect)>> {
+        let grid = self.universe.grid();
+        let bounds = grid.rect();
+        let wraps = grid.topology() == Topology::Torus
+            && rect.width <= bounds.width
+            && rect.height <= bounds.height;
+        if !wraps && !bounds.encloses(rect) {
+            let Rect { x, y, width, height } = rect;
+            return Err(self.outside(format!("{width}x{height} cells at ({x}, {y}) do not fit on")));
+        }
+        let (mut pieces, mut left) = (Vec::new(), vec![rect]);
+        while let Some(rest) = left.pop() {
+            if rest.is_empty() {
+                continue;
+            }
+            let (x, y) = self.resolve(rest.x, rest.y)?;
+            let there = Rect { x, y, ..rest }.intersect(bounds);
+            if there.is_empty() {
+                return Err(Error::new("that is too far from the origin"));
+            }
+            let part = Rect::new(rest.x, rest.y, there.width, there.height);
+            left.push(Rect::between(part.right(), part.y, rest.right(), part.bottom()));
+            left.push(Rect::between(rest.x, part.bottom(), rest.right(), rest.bottom()));
+            self.charge(there)?;
+            pieces.push((part, there));
+        }
+        self.has_edited = true;
+        Ok(pieces)
+    }
+
+    /// x, y, width and height. On a torus, once round is as much as any more.
+    fn rectangle(&self, arguments: &[Value]) -> Result<Rect> {
+        let grid = self.universe.grid();
+        let side = |name, value, whole: Option<u64>| {
+            let side = u64::try_from(coordinate(name, value)?);
+            let side = side.map_err(|_| wrong(&format!("`{name}`"), "at least 0", value))?;
+            let most = whole.filter(|_| grid.topology() == Topology::Torus);
+            Ok(side.min(most.unwrap_or(u64::MAX)))
+        };
+        let (x, y) = (coordinate("x", &arguments[0])?, coordinate("y", &arguments[1])?);
+        let width = side("width", &arguments[2], grid.width())?;
+        Ok(Rect::new(x, y, width, side("height", &arguments[3], grid.height())?))
+    }
+
+    fn fill(&mut self, arguments: &[Value]) -> Result<()> {
+        let (rect, state) = (self.rectangle(arguments)?, self.state(&arguments[4])?);
+        self.pieces(rect)?.into_iter().try_for_each(|(_, there)| self.universe.fill(there, state))
+    }
+
+    fn randomize(&mut self, arguments: &[Value]) -> Result<()> {
+        let density = as_number(&arguments[0]).filter(|density| (0.0..=1.0).contains(density));
+        let density =
+            density.ok_or_else(|| wrong("the density", "a number from 0 to 1", &arguments[0]))?;
+        let is_whole = arguments[1..].iter().all(Value::is_nil);
+        let rect = if is_whole { self.area } else { self.rectangle(&arguments[1..])? };
+        for (_, there) in self.pieces(rect)? {
+            let seed = self.sandbox.draw();
+            self.universe.randomize(there, density, seed)?;
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, arguments: &[Value]) -> Result<()> {
+        let Value::String(name) = &arguments[0] else {
+            return Err(wrong("the pattern", "RLE text or a name", &arguments[0]));
+        };
+        let (x, y) = (coordinate("x", &arguments[1])?, coordinate("y", &arguments[2])?);
+        let memory = self.sandbox.meter().budget.memory;
+        let cells = self.shelf.get(&name.to_string_lossy(), memory)?;
+        let cells = self.oriented(&cells, &arguments[3])?;
+        let Some(bbox) = cells.bbox() else { return Ok(()) };
+        for (part, there) in self.pieces(Rect { x, y, ..bbox })? {
+            let own = Rect { x: part.x - x + bbox.x, y: part.y - y + bbox.y, ..part };
+            self.universe
+                .overlay(&cells.cropped(own).translated(there.x - own.x, there.y - own.y))?;
+        }
+        Ok(())
+    }
+
+    fn oriented(&self, cells: &Cells, options: &Value) -> Result<Cells> {
+        let (mut turns, mut flip) = (0, false);
+        let entries: Vec<(Value, Value)> = match options {
+            Value::Nil => Vec::new(),
+            Value::Table(options) => self.sandbox.own(options.pairs().collect())?,
+            _ => return Err(wrong("the options", "a table such as `{ rotate = 90 }`", options)),
+        };
+        for (key, value) in &entries {
+            match (key_name(key).as_str(), value, as_whole(value)) {
+                ("rotate", _, Some(degrees)) if degrees % 90 == 0 => {
+                    turns = (degrees / 90).rem_euclid(4) as u32;
+                }
+                ("rotate", ..) => return Err(wrong("`rotate`", "a multiple of 90", value)),
+                ("flip", Value::Boolean(chosen), _) => flip = *chosen,
+                ("flip", ..) => return Err(wrong("`flip`", "true or false", value)),
+                (other, ..) => return Err(unknown("option", other, &["rotate", "flip"])),
+            }
+        }
+        Ok(if flip { cells.flipped().rotated(turns) } else { cells.rotated(turns) })
+    }
+
+    fn record(&mut self, name: &Value, value: &Value) -> Result<()> {
+        let text = name.as_string().map(|name| printable(&name.to_string_lossy()));
+        let name = text
+            .filter(|text| (1..=LONGEST_SERIES_NAME).contains(&text.len()))
+            .ok_or_else(|| wrong("the name of a series", "a short text", name))?;
+        if ["generation", "population"].contains(&name.as_str()) {
+            let error = Error::new(format!("`{name}` is always recorded"));
+            return Err(error.help("give this series another name"));
+        }
+        let value = match *value {
+            Value::Number(number) => number,
+            _ => as_number(value).ok_or_else(|| wrong("a recorded value", "a number", value))?,
+        };
+        if !self.series.contains(&name) {
+            if self.series.len() == MOST_SERIES {
+                return Err(Error::new(format!(
+                    "a plugin can record at most {MOST_SERIES} series"
+                )));
+            }
+            self.series.push(name.clone());
+        }
+        match self.outcome.records.iter_mut().find(|(known, _)| *known == name) {
+            Some(record) => record.1 = value,
+            None => self.outcome.records.push((name, value)),
+        }
+        Ok(())
+    }
+}
+
+/// A position or size. Fractions are rounded down, so that `grid.width / 2` is one.
+fn coordinate(name: &str, value: &Value) -> Result<i64> {
+    let whole = match *value {
+        Value::Integer(whole) => Some(whole),
+        _ => as_number(value).map(|number| number.floor() as i64),
+    };
+    whole
+        .filter(|whole| (-COORDINATE_LIMIT..COORDINATE_LIMIT).contains(whole))
+        .ok_or_else(|| wrong(&format!("`{name}`"), "a number of cells", value))
+}
+
+fn number(count: &Count) -> Value {
+    let whole = count.to_u64().and_then(|count| i64::try_from(count).ok());
+    whole.map_or_else(|| Value::Number(count.to_f64()), Value::Integer)
+}

@@ -1,0 +1,93 @@
+//! The operations that kernels are written in.
+
+use bytemuck::Pod;
+
+/// A few 64-bit lanes. The provided methods use ternary logic where the CPU has it.
+pub(crate) trait Vector: Pod {
+    const LANES: usize;
+    /// Whether [`Vector::ternary`] is one instruction.
+    const HAS_TERNARY: bool = false;
+
+    fn splat(word: u64) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+    /// Shifts each lane by fewer than 64 bits.
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+
+    /// Moves each 32-bit half of a lane to the next higher place, and the last to the first.
+    #[inline(always)]
+    fn rotate_halves_up(mut self) -> Self {
+        let old = self;
+        let (from, to): (&[u32], &mut [u32]) =
+            (halves(&old), bytemuck::cast_slice_mut(std::slice::from_mut(&mut self)));
+        for index in 0..2 * Self::LANES {
+            to[(index + 1) % (2 * Self::LANES)] = from[index];
+        }
+        self
+    }
+
+    /// The inverse of [`Vector::rotate_halves_up`].
+    #[inline(always)]
+    fn rotate_halves_down(mut self) -> Self {
+        let old = self;
+        let (from, to): (&[u32], &mut [u32]) =
+            (halves(&old), bytemuck::cast_slice_mut(std::slice::from_mut(&mut self)));
+        for index in 0..2 * Self::LANES {
+            to[index] = from[(index + 1) % (2 * Self::LANES)];
+        }
+        self
+    }
+
+    /// Bit `4a + 2b + c` of `TABLE`, for each bit position.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut result = Self::splat(0);
+        for row in 0..8 {
+            let inverts = |bit: i32| if row & bit == 0 { u64::MAX } else { 0 };
+            if TABLE >> row & 1 == 1 {
+                let (a, b, c) = (
+                    a.xor(Self::splat(inverts(4))),
+                    b.xor(Self::splat(inverts(2))),
+                    c.xor(Self::splat(inverts(1))),
+                );
+                result = result.or(a.and(b).and(c));
+            }
+        }
+        result
+    }
+
+    /// The low and the high bit of `a + b + c`.
+    #[inline(always)]
+    fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
+        if Self::HAS_TERNARY {
+            return (Self::ternary::<0x96>(a, b, c), Self::ternary::<0xe8>(a, b, c));
+        }
+        let odd = a.xor(b);
+        (odd.xor(c), a.and(b).or(odd.and(c)))
+    }
+
+    /// `self ^ (a & b)`.
+    #[inline(always)]
+    fn xor_and(self, a: Self, b: Self) -> Self {
+        if Self::HAS_TERNARY { Self::ternary::<0x78>(self, a, b) } else { self.xor(a.and(b)) }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
+}
+
+#[inline(always)]
+fn halves<V: Pod>(vector: &V) -> &[u32] {
+    bytemuck::cast_slice(std::slice::from_ref(vector))
+}

@@ -1,0 +1,201 @@
+//! What passes between a view and the simulation thread.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Plots;
+use crate::base::{Count, EngineKind, Error, Grid, Rect, Result};
+use crate::cells::Cells;
+use crate::config::Config;
+use crate::experiment::Experiment;
+use crate::render::{Camera, Coloring, Lattice, Layer, Palette};
+use crate::rule::Rule;
+use crate::script::{Param, ParamValue};
+
+/// How a run begins.
+pub(crate) struct Start {
+    pub config: Config,
+    pub paused: bool,
+    /// A rule to compare with.
+    pub compare: Option<String>,
+}
+
+/// Something for the simulation thread to do. Commands are carried out in order.
+pub(crate) enum Command {
+    Look(Look),
+    TogglePause,
+    Step,
+    StepBack,
+    Seek(Count),
+    SetSpeed(Speed),
+    Faster,
+    Slower,
+    Restart,
+    Edit(Edit),
+    /// The run stands still from the first [`Edit::Stroke`] of a drag until this.
+    EndStroke,
+    Undo,
+    Redo,
+    Change(Change),
+    /// Sets a plugin's parameter; never restarts the run.
+    SetParam(String, ParamValue),
+    /// A file was saved, or half saved.
+    Reload(Result<()>),
+    /// Starts or ends a comparison with another rule.
+    Compare(Option<String>),
+    /// Asks for [`Event::Copied`], of a selection or else the whole board.
+    Copy(Option<Rect>),
+    Cut(Rect),
+    /// Asks for [`Event::Identified`], of a selection or else the whole board.
+    Identify(Option<Rect>),
+    /// Saves what the extension names; `.gif` starts a recording.
+    Save {
+        path: PathBuf,
+        replace: bool,
+    },
+    StopRecording,
+    Quit(Farewell),
+}
+
+/// What to do with the experiment when its run is over.
+pub(crate) type Farewell = Box<dyn FnOnce(&mut Experiment) -> Result<()> + Send>;
+
+/// A change to the cells by hand.
+#[derive(PartialEq)]
+pub(crate) enum Edit {
+    Stroke { from: [i64; 2], to: [i64; 2], state: u8 },
+    Fill(Rect, u8),
+    Randomize(Rect),
+    Clear,
+    Paste(Cells),
+}
+
+/// A change to the experiment that no file holds.
+pub(crate) enum Change {
+    Rule(String),
+    NewSeed,
+    /// Seeds the board with the script of that name.
+    Seeding(String),
+    /// Runs another FILE.
+    Open(PathBuf),
+}
+
+/// Something that happened once.
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    Notice(String),
+    /// Like a notice, but of no interest once the next has come.
+    Hint(String),
+    /// A command failed, and changed nothing.
+    Failed(Error),
+    /// A line that a script printed.
+    Printed(String),
+    /// RLE text for the clipboard.
+    Copied(String),
+    Identified(Vec<(String, String)>),
+    /// A file was not saved because it exists.
+    Exists(PathBuf),
+}
+
+/// What a view wants to be shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Look {
+    pub camera: Camera,
+    pub aim: Aim,
+    pub coloring: Coloring,
+    /// The cell to explain.
+    pub probe: Option<[i64; 2]>,
+    pub plots: bool,
+}
+
+/// How the camera is pointed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    /// Where the user left it.
+    Free,
+    /// So that this fills the screen, whatever its size.
+    At(Rect),
+    /// At the pattern, once the simulation thread has said where that is.
+    Fit,
+    /// So that the pattern stays in view.
+    Follow,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Speed {
+    /// Steps a second; 0 is as fast as possible.
+    pub fps: f64,
+    /// Generations a step.
+    pub step: Count,
+}
+
+/// What stays the same from one generation to the next.
+pub(crate) struct Setup {
+    /// The file that is running.
+    pub file: String,
+    pub rule: Rule,
+    /// What to type for that rule: its string, or else its file.
+    pub rule_text: String,
+    pub grid: Grid,
+    /// The cells that are shown first.
+    pub home: Rect,
+    /// The size that the window should have, in pixels, if the screen allows.
+    pub window: [f64; 2],
+    pub palette: Palette,
+    pub lattice: Lattice,
+    pub seed: u64,
+    pub params: Vec<Param>,
+    /// For a Lua rule, whether it compiled, or why not.
+    pub compiled: Option<Result<(), String>>,
+    /// Whether a script has variables of its own, which are neither saved nor rewound.
+    pub keeps_variables: bool,
+}
+
+/// One moment of the run.
+pub(crate) struct Frame {
+    pub setup: Arc<Setup>,
+    /// What was asked for, and how it turned out once the camera was aimed.
+    pub asked: Look,
+    pub look: Look,
+    /// The board, and beside it that of the rule which is compared.
+    pub layers: Vec<Arc<Layer>>,
+    pub generation: Count,
+    pub population: Count,
+    pub paused: bool,
+    pub speed: Speed,
+    /// Generations a second as measured: by the clock, and while the engine was at work.
+    pub rates: [f64; 2],
+    pub engine: EngineKind,
+    pub kernel: String,
+    /// The first and last generation on the timeline.
+    pub span: Option<(Count, Count)>,
+    /// Whether there is anything to undo, and to redo.
+    pub undoable: [bool; 2],
+    /// What is wrong with the files, until they are mended.
+    pub error: Option<Error>,
+    /// The number of frames in the GIF that is being recorded.
+    pub recording: Option<u64>,
+    pub comparison: Option<Comparison>,
+    pub inspection: Option<Inspection>,
+    pub plots: Plots,
+}
+
+/// How the rule that is compared is doing.
+pub(crate) struct Comparison {
+    pub rule: String,
+    pub population: Count,
+    /// The first generation at which the boards differ.
+    pub parted_at: Option<Count>,
+}
+
+/// Why a cell is about to change, or not.
+pub(crate) struct Inspection {
+    pub cell: [i64; 2],
+    /// The states around it, row by row, with the cell in the middle.
+    pub around: Vec<Vec<u8>>,
+    /// `None` if the rule fails there.
+    pub next: Option<u8>,
+    pub reason: String,
+    /// The questions that the rule asked, with their answers.
+    pub steps: Vec<String>,
+}

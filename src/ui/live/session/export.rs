@@ -1,0 +1,107 @@
+//! What leaves the session: the clipboard, files, recordings and identifications.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
+
+use super::Session;
+use crate::analysis::{Budget, identify};
+use crate::base::{Cancel, Error, Rect, Result};
+use crate::cells::Cells;
+use crate::files::has_extension;
+use crate::pattern::Pattern;
+use crate::ui::live::recording::Recording;
+use crate::ui::live::{Edit, Event, wording};
+
+/// The most cells that are copied or identified.
+const MAX_SELECTED: u64 = 50_000_000;
+
+impl Session {
+    fn selected(&self, selection: Option<Rect>) -> Result<Cells> {
+        let (universe, rect) = (self.run.universe(), selection.unwrap_or(Rect::EVERYTHING));
+        if rect.area() > u128::from(MAX_SELECTED)
+            && universe.population().saturating_u64() > MAX_SELECTED
+        {
+            return Err(
+                Error::new("that is too many cells").help("select fewer, or save the board")
+            );
+        }
+        let nothing =
+            if selection.is_some() { "the selection is empty" } else { "the board is empty" };
+        Some(universe.read(rect))
+            .filter(|cells| !cells.is_empty())
+            .ok_or_else(|| Error::new(nothing))
+    }
+
+    pub(super) fn copy(&mut self, selection: Option<Rect>) -> Result<()> {
+        let (cells, rule) = (self.selected(selection)?, self.run.universe().rule());
+        let population = wording::number(&cells.population().into());
+        let pattern =
+            Pattern::from_cells(cells).without_position().with_rule(rule.label(), rule.states());
+        self.link.tell(Event::Copied(pattern.to_rle()?));
+        self.link.notice(format!("Copied {population} cells as RLE."));
+        Ok(())
+    }
+
+    pub(super) fn cut(&mut self, selection: Rect) -> Result<()> {
+        self.copy(Some(selection))?;
+        self.edit(&Edit::Fill(selection, 0))
+    }
+
+    /// It may take seconds, so it has a thread of its own. Asking again gives up the last one.
+    pub(super) fn identify(&mut self, selection: Option<Rect>) -> Result<()> {
+        let (cells, rule) = (self.selected(selection)?, self.run.universe().rule().clone());
+        let (link, cancel) = (Arc::clone(&self.link), Cancel::new());
+        std::mem::replace(&mut self.identifying, cancel.clone()).cancel();
+        link.tell(Event::Identified(vec![("identifying".to_owned(), "…".to_owned())]));
+        thread::spawn(move || {
+            let facts = match identify(&rule, &cells, &Budget::default(), &cancel) {
+                Ok(identity) => identity
+                    .facts()
+                    .into_iter()
+                    .map(|(name, value)| (name.to_owned(), value))
+                    .collect(),
+                Err(error) => vec![("not identified".to_owned(), wording::complaint(&error))],
+            };
+            if !cancel.is_cancelled() {
+                link.tell(Event::Identified(facts));
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, path: PathBuf, replace: bool) -> Result<()> {
+        if !replace && path.symlink_metadata().is_ok() {
+            self.link.tell(Event::Exists(path));
+        } else if has_extension(&path, "gif") {
+            self.stop_recording()?;
+            let (camera, fps) = (self.lens.camera(), self.pacer.speed.fps);
+            self.recording = Some(Recording::start(&path, &self.run.experiment, camera, fps)?);
+        } else {
+            self.run.experiment.write_telling(&path, &|notice| self.link.notice(notice))?;
+            self.link.notice(format!("Saved {}", path.display()));
+            if has_extension(&path, "toml") && self.setup.keeps_variables {
+                self.link.notice("A script's own variables are not saved: it will start afresh.");
+            }
+            if !has_extension(&path, "png") && std::mem::take(&mut self.handwork.is_unsaved) {
+                self.link.lock().unsaved.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the present to the recording, if there is one.
+    pub(super) fn film(&mut self) -> Result<()> {
+        let Some(mut recording) = self.recording.take() else { return Ok(()) };
+        let has_room = recording.add(&self.run.experiment, self.lens.camera())?;
+        self.recording = Some(recording);
+        if has_room { Ok(()) } else { self.stop_recording() }
+    }
+
+    pub(super) fn stop_recording(&mut self) -> Result<()> {
+        if let Some(recording) = self.recording.take() {
+            self.link.notice(recording.finish()?);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! Pictures of the session, for the view.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Session;
+use crate::base::{Count, Rect};
+use crate::engine::Universe;
+use crate::experiment::Experiment;
+use crate::render::{Camera, Coloring, Layer};
+use crate::ui::live::inspect::inspect;
+use crate::ui::live::pace::Ration;
+use crate::ui::live::rival::Rival;
+use crate::ui::live::{Aim, Frame, Look, Plots, Setup};
+
+/// The first picture is taken before any view has said how large it is.
+const FIRST_SIDE: f64 = 1024.0;
+
+/// What the view has asked to see, and what it was last shown.
+pub(super) struct Lens {
+    asked: Look,
+    look: Look,
+    pub is_stale: bool,
+    ration: Ration<10>,
+    /// The last layer and its generation, for colours that depend on the past.
+    last: Option<(Arc<Layer>, Count)>,
+}
+
+impl Lens {
+    pub fn new(setup: &Setup) -> Lens {
+        let size = setup.window.map(|side| side.min(FIRST_SIDE).ceil() as u32);
+        let camera = Camera::fitting(setup.home, setup.lattice, size);
+        let look = Look {
+            camera,
+            aim: Aim::At(setup.home),
+            coloring: Coloring::State,
+            probe: None,
+            plots: false,
+        };
+        Lens { asked: look, look, is_stale: true, ration: Ration::default(), last: None }
+    }
+
+    pub fn point(&mut self, look: Look) {
+        (self.asked, self.look) = (look, look);
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.look.camera
+    }
+
+    pub fn forget(&mut self) {
+        self.last = None;
+    }
+
+    /// Points the camera at the pattern, if that is asked for. Done here rather than in the view,
+    /// so that the picture is of where the pattern is now.
+    fn aim(&mut self, universe: &Universe, home: Rect) {
+        let Look { camera, aim, .. } = &mut self.look;
+        let with_margin = |rect: Rect| {
+            rect.grown(3 + rect.width.max(rect.height) / 16).intersect(Rect::EVERYTHING)
+        };
+        match *aim {
+            Aim::Fit => {
+                let pattern = || universe.bbox().map_or(home, with_margin);
+                let rect = if universe.grid().dims().is_some() {
+                    universe.grid().rect()
+                } else {
+                    pattern()
+                };
+                (*camera, *aim) =
+                    (Camera::fitting(rect, camera.lattice, camera.size), Aim::At(rect));
+            }
+            Aim::Follow => {
+                let rect =
+                    universe.bbox().map(|rect| with_margin(rect).intersect(universe.grid().rect()));
+                let Some(rect) = rect else { return };
+                let fitting = Camera::fitting(rect, camera.lattice, camera.size);
+                // Standing still while it can, the camera does not shake with every spark.
+                if !camera.viewport().rect().encloses(rect) {
+                    if fitting.zoom() < camera.zoom() {
+                        camera.zoom_at(camera.middle(), fitting.zoom() * 0.8);
+                    }
+                    camera.center_on(rect);
+                }
+            }
+            Aim::Free | Aim::At(_) => {}
+        }
+    }
+
+    fn layers(&mut self, universe: &Universe, rival: Option<&Universe>) -> Vec<Arc<Layer>> {
+        let sampled = |universe: &Universe| {
+            Layer::sampled(self.look.camera.viewport(), |view, samples| {
+                universe.sample(view, samples)
+            })
+        };
+        let mut layer = sampled(universe);
+        if let Some(mut other) = rival.map(sampled) {
+            layer.mark_differences(&other);
+            other.mark_differences(&layer);
+            return vec![Arc::new(layer), Arc::new(other)];
+        }
+        if self.look.coloring != Coloring::State {
+            let (earlier, then) = self
+                .last
+                .take()
+                .unwrap_or_else(|| (Arc::new(layer.clone()), universe.generation().clone()));
+            layer.remember(
+                self.look.coloring,
+                &earlier,
+                universe.generation().saturating_sub(&then).saturating_u64(),
+            );
+        }
+        let layer = Arc::new(layer);
+        self.last = Some((Arc::clone(&layer), universe.generation().clone()));
+        vec![layer]
+    }
+}
+
+impl Session {
+    /// Sends a frame if there is anything new. A run that has no time to spare does so only when
+    /// the last frame has been taken, and within its ration.
+    pub(super) fn publish(&mut self) {
+        let has_time = !self.wait().is_zero()
+            || (self.lens.ration.is_due() && self.link.lock().frame.is_none());
+        if !self.lens.is_stale || !has_time {
+            return;
+        }
+        let start = Instant::now();
+        let inspection =
+            self.lens.look.probe.and_then(|cell| inspect(&mut self.run.experiment, cell));
+        let universe = self.run.universe();
+        self.lens.aim(universe, self.setup.home);
+        self.link.publish(Frame {
+            setup: Arc::clone(&self.setup),
+            asked: self.lens.asked,
+            look: self.lens.look,
+            layers: self
+                .lens
+                .layers(universe, self.rival.as_ref().map(|rival| rival.run.universe())),
+            generation: universe.generation().clone(),
+            population: universe.population(),
+            paused: self.paused || self.run_error.is_some(),
+            speed: self.pacer.speed.clone(),
+            rates: self.meter.rates,
+            engine: self.run.experiment.engine(),
+            kernel: universe.kernel(),
+            span: self.run.timeline.span(),
+            undoable: self.undo.available(),
+            error: self.file_error.clone().or_else(|| self.run_error.clone()),
+            recording: self.recording.as_ref().map(|recording| recording.frames),
+            comparison: self.rival.as_ref().map(Rival::comparison),
+            inspection,
+            plots: if self.lens.look.plots { self.plots.clone() } else { Plots::default() },
+        });
+        self.lens.is_stale = false;
+        self.lens.ration.spent(start);
+    }
+}
+
+pub(super) fn describe(experiment: &mut Experiment) -> Setup {
+    let is_lua = experiment.rule_plugin().is_some_and(|(plugin, _)| plugin.has_rule_function());
+    let rule_file = experiment.rule_path().map(|path| path.display().to_string());
+    let (config, universe, area) = (experiment.config(), experiment.universe(), experiment.area());
+    Setup {
+        file: config.file().map(|file| file.path().display().to_string()).unwrap_or_default(),
+        rule: universe.rule().clone(),
+        rule_text: universe
+            .rule()
+            .canonical()
+            .or(rule_file)
+            .unwrap_or_else(|| experiment.rule_label()),
+        grid: universe.grid(),
+        home: experiment.first_view(),
+        window: [area.width, area.height].map(|side| side as f64 * f64::from(config.cell_size())),
+        palette: experiment.palette().clone(),
+        lattice: experiment.lattice(),
+        seed: experiment.seed(),
+        params: experiment.params(),
+        compiled: is_lua
+            .then(|| experiment.why_not_compiled().map_or(Ok(()), |why| Err(why.to_owned()))),
+        keeps_variables: experiment.keeps_variables(),
+    }
+}

@@ -1,0 +1,204 @@
+//! Moving through time, forwards and back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Session, frames};
+use crate::base::{Count, Error, Result};
+use crate::experiment::Ended;
+use crate::ui::live::pace::{Meter, Pacer, SLICE};
+use crate::ui::live::{Event, Measure, Speed, wording};
+
+/// How long the engine may be at one goal before commands get their turn.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+/// A generation that the run is on its way to.
+pub(super) struct Goal {
+    generation: Count,
+    /// Whether the timeline has it already.
+    is_replay: bool,
+    patience: Duration,
+}
+
+impl Goal {
+    fn new(generation: Count, is_replay: bool) -> Option<Goal> {
+        Some(Goal { generation, is_replay, patience: PATIENCE })
+    }
+}
+
+impl Session {
+    pub(super) fn is_running(&self) -> bool {
+        !self.paused && self.run_error.is_none() && !self.handwork.in_stroke
+    }
+
+    pub(super) fn set_paused(&mut self, paused: bool) {
+        // After an error, the same key tries again.
+        self.paused = paused && self.run_error.take().is_none();
+        self.run_error = None;
+        self.goal.take_if(|goal| !goal.is_replay);
+        self.set_speed(self.pacer.speed.clone());
+    }
+
+    pub(super) fn set_speed(&mut self, speed: Speed) {
+        self.pacer = Pacer::new(speed, Instant::now());
+        self.meter = Meter::new();
+    }
+
+    pub(super) fn announce_speed(&mut self, speed: Speed) {
+        self.goal.take_if(|goal| !goal.is_replay);
+        self.link.tell(Event::Hint(wording::speed(&speed)));
+        self.set_speed(speed);
+    }
+
+    pub(super) fn step(&mut self) {
+        (self.paused, self.run_error) = (true, None);
+        // A step that is still under way is not lost.
+        let from = self.goal.take().map_or(self.run.generation(), |goal| goal.generation);
+        self.goal = Goal::new(&from + &self.pacer.speed.step, false);
+        self.pursue();
+    }
+
+    pub(super) fn step_back(&mut self) -> Result<()> {
+        let from = self
+            .goal
+            .take()
+            .filter(|_| self.paused)
+            .map_or(self.run.generation(), |goal| goal.generation);
+        if self.run.timeline.span().is_none_or(|(first, _)| first >= from) {
+            self.link.tell(Event::Hint("There is no earlier generation to go to.".to_owned()));
+        }
+        self.seek(&from.saturating_sub(&self.pacer.speed.step))
+    }
+
+    pub(super) fn seek(&mut self, target: &Count) -> Result<()> {
+        (self.paused, self.goal, self.run_error) = (true, None, None);
+        if self.run.timeline.needs_checkpoint() {
+            self.checkpoint();
+        }
+        let too_large = || Error::new("this board is too large to keep its past");
+        let reachable = self.run.rewind_towards(target)?.ok_or_else(too_large)?;
+        if let Some(rival) = &mut self.rival
+            && rival.run.rewind_towards(&reachable)?.as_ref() != Some(&reachable)
+        {
+            // That is before the comparison began.
+            self.realign_rival();
+        }
+        if self.setup.keeps_variables {
+            self.link.tell(Event::Hint("A script's own variables are not rewound.".to_owned()));
+        }
+        self.goal = Goal::new(reachable, true);
+        self.pursue();
+        Ok(())
+    }
+
+    /// Runs what is due, for about one slice.
+    pub(super) fn work(&mut self) {
+        let start = Instant::now();
+        while start.elapsed() < SLICE / 2 && !self.link.interrupt.is_cancelled() {
+            if self.goal.is_none() {
+                let most = if self.recording.is_some() { 1 } else { u64::MAX };
+                let due = self.is_running().then(|| self.pacer.take(Instant::now(), most));
+                let Some(due) = due.filter(|due| !due.is_zero()) else { return };
+                self.goal = Goal::new(&self.run.generation() + &due, false);
+            }
+            self.pursue();
+        }
+    }
+
+    /// Goes towards the goal, until it is reached or patience runs out.
+    fn pursue(&mut self) {
+        let Some(mut goal) = self.goal.take() else { return };
+        if !goal.is_replay && (self.run.timeline.needs_checkpoint() || self.checkpoints.is_due()) {
+            self.checkpoint();
+        }
+        let (from, start) = (self.run.generation(), Instant::now());
+        let ended = self.advance(&goal, start + goal.patience);
+        let (covered, time) = (self.run.generation().saturating_sub(&from), start.elapsed());
+        self.lens.is_stale = true;
+        if goal.is_replay {
+            self.run.experiment.take_records();
+        } else {
+            self.pacer.took(&covered, time);
+            self.meter.add(&covered, time);
+            self.take_stock(self.paused);
+        }
+        match ended {
+            Ok(Ended::Cancelled) => {
+                // An engine that got nowhere may have to start its jump again, so it needs longer.
+                goal.patience = if covered.is_zero() {
+                    (goal.patience * 2).min(PATIENCE * 64)
+                } else {
+                    PATIENCE
+                };
+                self.goal = Some(goal);
+            }
+            Ok(Ended::Stopped) if goal.is_replay => self.goal = Some(goal),
+            Ok(ended) => {
+                if ended == Ended::Stopped {
+                    self.paused = true;
+                    self.link.notice("A script has stopped the run. Space goes on.");
+                }
+                let filmed = self.film();
+                self.report(filmed);
+            }
+            Err(error) => self.run_error = Some(error),
+        }
+    }
+
+    fn advance(&mut self, goal: &Goal, deadline: Instant) -> Result<Ended> {
+        let (target, cancel) = (&goal.generation, self.link.interrupt.until(deadline));
+        match &mut self.rival {
+            None if goal.is_replay => self.run.experiment.advance_to(target, &cancel),
+            None => self.run.advance_to(target, &cancel),
+            Some(rival) if goal.is_replay => {
+                match self.run.experiment.advance_to(target, &cancel)? {
+                    Ended::Reached => rival.run.experiment.advance_to(target, &cancel),
+                    ended => Ok(ended),
+                }
+            }
+            Some(rival) => rival.advance_with(&mut self.run, target, &cancel),
+        }
+    }
+
+    pub(super) fn checkpoint(&mut self) {
+        let start = Instant::now();
+        self.keep_drawing();
+        if let Some(snapshot) = self.run.checkpoint() {
+            self.link.lock().rescue = Some(self.moment_with(snapshot));
+        }
+        if let Some(rival) = &mut self.rival {
+            rival.run.checkpoint();
+        }
+        self.checkpoints.spent(start);
+    }
+
+    /// Collects what scripts recorded and said, and counts the cells if there is time or `now`.
+    pub(super) fn take_stock(&mut self, now: bool) {
+        let experiment = &mut self.run.experiment;
+        if experiment.keeps_variables() != self.setup.keeps_variables {
+            self.setup = Arc::new(frames::describe(experiment));
+        }
+        experiment.take_notices().into_iter().for_each(|notice| self.link.notice(notice));
+        for record in experiment.take_records() {
+            let measure = Measure::Recorded(experiment.series()[record.series].name.clone());
+            self.plots.add(measure, record.generation.to_f64(), record.value);
+        }
+        if !now && !self.censuses.is_due() {
+            return;
+        }
+        let (start, universe) = (Instant::now(), experiment.universe());
+        let mut add = |measure, count: Count| {
+            self.plots.add(measure, universe.generation().to_f64(), count.to_f64())
+        };
+        add(Measure::Population, universe.population());
+        if let Some(rival) = &mut self.rival {
+            rival.run.experiment.take_records();
+            add(Measure::OtherPopulation, rival.run.universe().population());
+        }
+        let states = universe.rule().states();
+        for state in (1..states).filter(|_| states > 2).map(|state| state as u8) {
+            add(Measure::State(state), universe.count(state).unwrap_or_default());
+        }
+        self.censuses.spent(start);
+    }
+}

@@ -1,0 +1,108 @@
+//! The Edit tab: tools, states and the selection.
+
+use egui_macroquad::egui::{self, Stroke, Ui};
+
+use super::{buttons, choice};
+use crate::base::Rect;
+use crate::ui::live::{Command, Edit, Editor, Setup, Tool, Viewer};
+use crate::ui::window::{paste, theme};
+
+pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
+    theme::heading(ui, "Tool");
+    let tools = [
+        (Tool::Draw, "Draw", "D"),
+        (Tool::Select, "Select", "S"),
+        (Tool::Pan, "Pan", "P"),
+        (Tool::Why, "Why?", "W"),
+    ];
+    choice(ui, &mut editor.tool, &tools);
+    theme::note(
+        ui,
+        match editor.tool {
+            Tool::Draw => "The left button draws, the right one erases.",
+            Tool::Select => "Drag to select. Shift+drag does so with any tool.",
+            Tool::Pan => "Drag the board. Alt+drag does so with any tool.",
+            Tool::Why => "Point at a cell to see what it will become, and why.",
+        },
+    );
+    theme::heading(ui, &format!("Drawing state {}", editor.drawn_state(&viewer.frame.setup)));
+    states(ui, &viewer.frame.setup, editor);
+
+    theme::heading(ui, "Selection");
+    theme::note(
+        ui,
+        match editor.selection {
+            None => "Nothing is selected, so Copy and Identify take the whole board.".to_owned(),
+            Some(rect) if rect == viewer.frame.setup.grid.rect() => "The whole board".to_owned(),
+            Some(Rect { x, y, width, height }) => format!("{width}x{height} cells at ({x}, {y})"),
+        },
+    );
+    match buttons(
+        ui,
+        &[("Copy", "Ctrl+C"), ("Paste", "Ctrl+V"), ("Identify", "Period, speed and apgcode (I)")],
+        None,
+    ) {
+        Some(0) => viewer.send(Command::Copy(editor.selection)),
+        Some(1) => paste(viewer, editor),
+        Some(_) => viewer.send(Command::Identify(editor.selection)),
+        None => {}
+    }
+    let labels = [
+        ("Cut", "Ctrl+X"),
+        ("Delete", "Delete"),
+        ("Fill", "With the drawing state"),
+        ("Soup", "Fill half at random"),
+    ];
+    let clicked =
+        ui.add_enabled_ui(editor.selection.is_some(), |ui| buttons(ui, &labels, None)).inner;
+    if let Some((index, rect)) = clicked.zip(editor.selection) {
+        viewer.send(match index {
+            0 => Command::Cut(rect),
+            1 => Command::Edit(Edit::Fill(rect, 0)),
+            2 => Command::Edit(Edit::Fill(rect, editor.drawn_state(&viewer.frame.setup))),
+            _ => Command::Edit(Edit::Randomize(rect)),
+        });
+    }
+
+    theme::heading(ui, "Board");
+    let [can_undo, can_redo] = viewer.frame.undoable;
+    let actions = [
+        ("Undo", "Ctrl+Z", can_undo, Command::Undo),
+        ("Redo", "Ctrl+Y", can_redo, Command::Redo),
+        ("Clear", "C", true, Command::Edit(Edit::Clear)),
+    ];
+    ui.columns(actions.len(), |columns| {
+        for (ui, (name, key, possible, command)) in columns.iter_mut().zip(actions) {
+            if ui.add_enabled_ui(possible, |ui| buttons(ui, &[(name, key)], None)).inner.is_some() {
+                viewer.send(command);
+            }
+        }
+    });
+}
+
+fn states(ui: &mut Ui, setup: &Setup, editor: &mut Editor) {
+    let side = if setup.rule.states() > 32 { 14.0 } else { 26.0 };
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(side / 7.0);
+        ui.spacing_mut().interact_size.y = side;
+        for state in (0..setup.rule.states()).map(|state| state as u8) {
+            let (rect, response) =
+                ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::click());
+            let edge = if editor.drawn_state(setup) == state {
+                Stroke::new(3.0, theme::ACCENT)
+            } else {
+                Stroke::new(1.0, theme::LINE)
+            };
+            ui.painter().rect(
+                rect,
+                3,
+                theme::color(setup.palette.get(state)),
+                edge,
+                egui::StrokeKind::Inside,
+            );
+            if response.on_hover_text(format!("State {state}")).clicked() {
+                (editor.state, editor.tool) = (state, Tool::Draw);
+            }
+        }
+    });
+}

@@ -1,0 +1,157 @@
+//! The workbench: a side panel of tabs, and below the board the timeline.
+
+mod edit;
+mod library;
+mod plots;
+mod rule;
+mod run;
+mod save;
+mod transport;
+
+use egui_macroquad::egui::{self, Color32, Context, Margin, Stroke, Ui};
+
+use super::{Bench, theme};
+use crate::ui::live::Viewer;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Rule,
+    Run,
+    Edit,
+    Plots,
+    Library,
+    Save,
+}
+
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Rule, "Rule"),
+    (Tab::Run, "Run"),
+    (Tab::Edit, "Edit"),
+    (Tab::Plots, "Plots"),
+    (Tab::Library, "Library"),
+    (Tab::Save, "Save"),
+];
+
+#[derive(Default)]
+pub(super) struct Panel {
+    pub open: bool,
+    tab: Tab,
+    rule: rule::RuleTab,
+    library: library::LibraryTab,
+    save: save::SaveTab,
+}
+
+impl Panel {
+    pub fn show(&mut self, ctx: &Context, viewer: &mut Viewer, bench: &mut Bench) {
+        viewer.look.plots = self.open && self.tab == Tab::Plots;
+        if !self.open {
+            return;
+        }
+        let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(12, 8));
+        egui::TopBottomPanel::bottom("transport")
+            .frame(frame)
+            .show(ctx, |ui| transport::show(ui, viewer));
+        let width = (ctx.screen_rect().width() * 0.22).clamp(290.0, 400.0);
+        egui::SidePanel::right("panel").frame(frame).resizable(false).exact_width(width).show(
+            ctx,
+            |ui| {
+                self.tabs(ui);
+                egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(
+                    ui,
+                    |ui| match self.tab {
+                        Tab::Rule => self.rule.show(ui, viewer),
+                        Tab::Run => run::show(ui, viewer),
+                        Tab::Edit => edit::show(ui, viewer, &mut bench.editor),
+                        Tab::Plots => plots::show(ui, &viewer.frame),
+                        Tab::Library => self.library.show(ui, viewer, &mut bench.editor),
+                        Tab::Save => self.save.show(ui, viewer),
+                    },
+                );
+            },
+        );
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let (bar, _) =
+            ui.allocate_exact_size(egui::vec2(ui.available_width(), 28.0), egui::Sense::hover());
+        ui.painter().hline(bar.x_range(), bar.bottom(), Stroke::new(1.0, theme::LINE));
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        let widths = TABS.map(|(_, name)| {
+            ui.painter().layout_no_wrap(name.to_owned(), font.clone(), theme::TEXT).size().x
+        });
+        let padding = (bar.width() - widths.iter().sum::<f32>()) / TABS.len() as f32;
+        let mut rect = bar.with_max_x(bar.left());
+        for ((tab, name), width) in TABS.into_iter().zip(widths) {
+            rect = rect.with_min_x(rect.right()).with_max_x(rect.right() + width + padding);
+            let response = ui.interact(rect, ui.id().with(name), egui::Sense::click());
+            if response.clicked() {
+                self.tab = tab;
+            }
+            let color =
+                if self.tab == tab || response.hovered() { Color32::WHITE } else { theme::FAINT };
+            ui.painter().text(
+                rect.center(),
+                egui::Align2::CENTER_CENTER,
+                name,
+                font.clone(),
+                color,
+            );
+            if self.tab == tab {
+                ui.painter().hline(rect.x_range(), rect.bottom(), Stroke::new(2.0, theme::ACCENT));
+            }
+        }
+    }
+}
+
+/// A row of equally wide buttons, each a name and a hint. Returns the one that was clicked.
+fn buttons(ui: &mut Ui, labels: &[(&str, &str)], chosen: Option<usize>) -> Option<usize> {
+    switches(ui, labels, |index| chosen == Some(index))
+}
+
+/// Like [`buttons`], of which any number are on.
+fn switches(ui: &mut Ui, labels: &[(&str, &str)], is_on: impl Fn(usize) -> bool) -> Option<usize> {
+    let gaps = ui.spacing().item_spacing.x * (labels.len() - 1) as f32;
+    let size = [((ui.available_width() - gaps) / labels.len() as f32).floor(), 24.0];
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().button_padding.x = 2.0;
+        let clicks = labels.iter().enumerate().filter(|&(index, &(name, hint))| {
+            ui.add_sized(size, egui::Button::new(name).selected(is_on(index)))
+                .on_hover_text(hint)
+                .clicked()
+        });
+        clicks.map(|(index, _)| index).max()
+    });
+    row.inner
+}
+
+/// A row of buttons of which one is on: values, names and hints.
+fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+    let labels: Vec<_> = options.iter().map(|&(_, name, hint)| (name, hint)).collect();
+    if let Some(index) = buttons(ui, &labels, options.iter().position(|option| option.0 == *value))
+    {
+        *value = options[index].0;
+    }
+}
+
+/// A line to type in, as wide as the panel.
+fn text_box(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
+    let edit = egui::TextEdit::singleline(text).hint_text(hint).margin(Margin::symmetric(6, 5));
+    ui.add(edit.desired_width(f32::INFINITY))
+}
+
+fn was_entered(response: &egui::Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// A slider's name, and below it the slider across the panel.
+fn slider(ui: &mut Ui, name: &str, slider: egui::Slider<'_>) -> egui::Response {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.colored_label(theme::FAINT, name);
+        ui.spacing_mut().interact_size.x = 72.0;
+        ui.spacing_mut().slider_width = ui.available_width() - 80.0;
+        ui.add(slider)
+    })
+    .inner
+}

@@ -1,7 +1,8 @@
 //! Small changes to a rule: birth and survival toggles, and random mutation.
 
-use super::notation::{ranged, wolfram};
-use super::{Lattice, Rule, Table, Threshold, Transition, hensel, history};
+use super::notation::{history, wolfram};
+use super::table::hensel;
+use super::{BlockNeighbors, Rule, Table, Threshold, Transition, threshold};
 use crate::base::random::Random;
 
 /// Whether the neighbourhoods with one count make a cell live.
@@ -21,8 +22,8 @@ pub(crate) struct Toggles {
 }
 
 /// The indices of a table that one toggle stands for.
-fn is_under(lattice: Lattice, survival: bool, count: usize, index: usize) -> bool {
-    (index & Table::CENTER != 0) == survival && lattice.count(index) == count
+fn is_under(neighbors: BlockNeighbors, survival: bool, count: usize, index: usize) -> bool {
+    (index & Table::CENTER != 0) == survival && neighbors.count(index) == count
 }
 
 impl Rule {
@@ -33,11 +34,11 @@ impl Rule {
             [&threshold.birth, &threshold.survival]
                 .map(|lives| lives.iter().map(|&one| toggle(one)).collect())
         } else {
-            let (table, lattice) = self.editable_table()?;
+            let (table, neighbors) = self.editable_table()?;
             [false, true].map(|survival| {
                 let of_count = |count| {
                     let blocks =
-                        (0..512).filter(|&index| is_under(lattice, survival, count, index));
+                        (0..512).filter(|&index| is_under(neighbors, survival, count, index));
                     let toggles = blocks.map(|index| toggle(table.get(index)));
                     toggles.reduce(|a, b| if a == b { a } else { Toggle::Mixed })
                 };
@@ -59,11 +60,11 @@ impl Rule {
                 Rule::from_threshold(self.states, edited).with_hexagonal(self.is_hexagonal()),
             );
         }
-        let (table, lattice) = self.editable_table()?;
+        let (table, neighbors) = self.editable_table()?;
         let edited = |index| {
-            if is_under(lattice, survival, count, index) { lives } else { table.get(index) }
+            if is_under(neighbors, survival, count, index) { lives } else { table.get(index) }
         };
-        Some(self.with_table(Table::from_fn(edited), lattice))
+        Some(self.with_table(Table::from_fn(edited), neighbors))
     }
 
     /// A rule one step away within its own family, and never by gaining or losing B0. `None`
@@ -76,30 +77,32 @@ impl Rule {
             let &(survival, count) = ends.get(below(ends.len()))?;
             return self.toggled(survival, count);
         }
-        let (table, lattice) = self.editable_table()?;
-        let edited = if lattice.counts(&table).is_some() {
-            let choice = 1 + below(2 * lattice.size() + 1);
-            return self.toggled(choice > lattice.size(), choice % (lattice.size() + 1));
+        let (table, neighbors) = self.editable_table()?;
+        let edited = if neighbors.counts(&table).is_some() {
+            let choice = 1 + below(2 * neighbors.size() + 1);
+            return self.toggled(choice > neighbors.size(), choice % (neighbors.size() + 1));
         } else if let Some(classes) = table.classes() {
             Table::from_classes(classes ^ 2 << below(hensel::CLASSES - 1))
         } else if let Some(number) = wolfram::number(&table) {
             wolfram::table(number ^ 2 << below(7))
         } else {
-            let flipped = lattice.indices().nth(1 + below((2 << lattice.size()) - 1))?;
-            Table::from_fn(|index| table.get(index) != (lattice.trim(index) == flipped))
+            let flipped = neighbors.indices().nth(1 + below((2 << neighbors.size()) - 1))?;
+            Table::from_fn(|index| table.get(index) != (neighbors.trim(index) == flipped))
         };
-        Some(self.with_table(edited, lattice))
+        Some(self.with_table(edited, neighbors))
     }
 
     /// Its table, or that of the rule whose history it keeps.
-    fn editable_table(&self) -> Option<(Table, Lattice)> {
-        self.as_table().map(|table| (*table, Lattice::of(table))).or_else(|| history::base(self))
+    fn editable_table(&self) -> Option<(Table, BlockNeighbors)> {
+        self.as_table()
+            .map(|table| (*table, BlockNeighbors::of(table)))
+            .or_else(|| history::base(self))
     }
 
-    fn with_table(&self, table: Table, lattice: Lattice) -> Rule {
+    fn with_table(&self, table: Table, neighbors: BlockNeighbors) -> Rule {
         let rule = match self.as_table() {
             Some(_) => Rule::from_table(self.states, table),
-            None => history::of(&table, lattice),
+            None => history::of(&table, neighbors),
         };
         rule.with_hexagonal(self.is_hexagonal())
     }
@@ -110,7 +113,7 @@ fn movable_ends(Threshold { birth, survival, .. }: &Threshold) -> Vec<(bool, usi
     let mut ends = Vec::new();
     for (is_survival, lives) in [(false, birth), (true, survival)] {
         let allowed = usize::from(!is_survival)..lives.len();
-        for (low, high) in ranged::runs(lives) {
+        for (low, high) in threshold::runs(lives) {
             let counts = [low.wrapping_sub(1), low, high, high + 1].into_iter();
             ends.extend(
                 counts.filter(|count| allowed.contains(count)).map(|count| (is_survival, count)),

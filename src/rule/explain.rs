@@ -1,7 +1,10 @@
 //! Why a cell changes, in words.
 
-use super::notation::{map, ranged, wolfram};
-use super::{Diagram, Lattice, Offset, Question, Rule, Table, Threshold, Transition, hensel};
+use super::notation::{map, wolfram};
+use super::table::hensel;
+use super::{
+    BlockNeighbors, Diagram, Offset, Question, Rule, Table, Threshold, Transition, threshold,
+};
 
 /// What one cell does next, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,13 +52,13 @@ impl Rule {
             (_, Transition::Table(table)) => {
                 let index = Table::index(|offset| state_at(offset) == 1);
                 counted(
-                    Lattice::of(table).count(index),
+                    BlockNeighbors::of(table).count(index),
                     condition(table, self.states, index, letter),
                 )
             }
             (_, Transition::Threshold(Threshold { neighborhood, birth, survival })) => {
                 let live = neighborhood.offsets().filter(|&offset| state_at(offset) == 1).count();
-                let runs = ranged::runs(if state == 0 { birth } else { survival });
+                let runs = threshold::runs(if state == 0 { birth } else { survival });
                 let run =
                     runs.into_iter().find(|run| run.0 < run.1 && (run.0..=run.1).contains(&live));
                 counted(
@@ -72,19 +75,19 @@ impl Rule {
 
 /// The part of the rule's spelling that decides the block `index`.
 fn condition(table: &Table, states: u16, index: usize, letter: char) -> String {
-    let lattice = Lattice::of(table);
-    let (survival, live) = (index & Table::CENTER != 0, lattice.count(index));
+    let neighbors = BlockNeighbors::of(table);
+    let (survival, live) = (index & Table::CENTER != 0, neighbors.count(index));
     let classes = || hensel::letters(survival, live);
-    match table.classes().filter(|_| lattice == Lattice::Moore) {
+    match table.classes().filter(|_| neighbors == BlockNeighbors::Moore) {
         Some(set) if classes().any(|(_, class)| (set >> class & 1 == 1) != table.get(index)) => {
             let own = classes().filter(|entry| entry.1 == hensel::class_of(index));
             format!("{letter}{live}{}", own.map(|entry| entry.0).collect::<String>())
         }
-        None if lattice.counts(table).is_none() => {
+        None if neighbors.counts(table).is_none() => {
             match wolfram::number(table).filter(|_| states == 2) {
                 Some(number) if survival => format!("in W{number} live cells stay"),
                 Some(number) => format!("{:03b} in W{number}", index >> wolfram::ABOVE),
-                None => format!("MAP bit {}", map::bit(lattice, states > 2, index)),
+                None => format!("MAP bit {}", map::bit(neighbors, states > 2, index)),
             }
         }
         _ => format!("{letter}{live}"),

@@ -1,18 +1,20 @@
 //! Which family a rule belongs to, in words.
 
-use super::notation::{ranged, wolfram};
-use super::{Lattice, Rule, Transition, history};
+use super::notation::{history, ranged, wolfram};
+use super::{BlockNeighbors, Rule, Transition};
 
 impl Rule {
     /// The simplest family that expresses it, such as "Life-like".
     pub(crate) fn family(&self) -> String {
         let plain = match self.transition() {
             Transition::Table(table) => {
-                let lattice = Lattice::of(table);
-                match (lattice, lattice.counts(table)) {
-                    (Lattice::Moore, Some(_)) => "Life-like",
-                    (Lattice::VonNeumann, Some(_)) => "Life-like on the von Neumann neighbourhood",
-                    (Lattice::Hex, Some(_)) => "Life-like on the hexagonal neighbourhood",
+                let neighbors = BlockNeighbors::of(table);
+                match (neighbors, neighbors.counts(table)) {
+                    (BlockNeighbors::Moore, Some(_)) => "Life-like",
+                    (BlockNeighbors::VonNeumann, Some(_)) => {
+                        "Life-like on the von Neumann neighbourhood"
+                    }
+                    (BlockNeighbors::Hex, Some(_)) => "Life-like on the hexagonal neighbourhood",
                     _ if table.classes().is_some() => "isotropic non-totalistic",
                     _ if self.states == 2 && wolfram::number(table).is_some() => {
                         "Wolfram's elementary"

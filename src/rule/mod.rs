@@ -6,15 +6,12 @@ mod edit;
 mod explain;
 mod family;
 mod golly;
-pub(crate) mod hensel;
-mod history;
-mod lattice;
-mod names;
 mod neighborhood;
 mod notation;
 mod table;
 #[cfg(test)]
 mod tests;
+mod threshold;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,10 +19,11 @@ use crate::base::Error;
 use appearance::Appearance;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
-use lattice::Lattice;
-pub(crate) use names::well_known;
 pub(crate) use neighborhood::{Neighborhood, Offset};
+pub(crate) use notation::well_known;
+use table::BlockNeighbors;
 pub(crate) use table::Table;
+pub(crate) use threshold::Threshold;
 
 /// A cellular automaton's rule, however it was written. Cloning is cheap.
 ///
@@ -49,7 +47,7 @@ pub struct Rule {
 #[derive(Debug, Default)]
 struct Proven {
     canonical: OnceLock<Option<String>>,
-    history_base: OnceLock<Option<(Table, Lattice)>>,
+    history_base: OnceLock<Option<(Table, BlockNeighbors)>>,
 }
 
 /// How a cell's next state is found, in the simplest form that expresses the rule.
@@ -63,15 +61,6 @@ pub(crate) enum Transition {
     Diagram(Diagram),
     /// A function that only its interpreter can evaluate.
     Scripted(Neighborhood),
-}
-
-/// Birth and survival by the number of neighbours in state 1, the cell itself not counted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Threshold {
-    pub neighborhood: Neighborhood,
-    /// Indexed by that number, from 0 to the neighbourhood's size.
-    pub birth: Vec<bool>,
-    pub survival: Vec<bool>,
 }
 
 impl Rule {
@@ -95,22 +84,6 @@ impl Rule {
     /// A rule on the 3x3 block; with more than 2 states, a Generations rule.
     pub(crate) fn from_table(states: u16, table: Table) -> Rule {
         Rule::new(states, Transition::Table(table))
-    }
-
-    /// The rule that `threshold` describes, in its simplest form.
-    fn from_threshold(states: u16, threshold: Threshold) -> Rule {
-        let Threshold { neighborhood, birth, survival } = &threshold;
-        let is_constant = |lives: &[bool]| lives.iter().all(|&one| one == lives[0]);
-        if neighborhood.range() > 1 && !(is_constant(birth) && is_constant(survival)) {
-            return Rule::new(states, Transition::Threshold(threshold));
-        }
-        let near = Offset::BLOCK.into_iter().filter(|&offset| neighborhood.contains(offset));
-        let mask: usize = near.map(Table::bit).sum();
-        let table = Table::from_fn(|index| {
-            let lives = if index & Table::CENTER == 0 { birth } else { survival };
-            lives[(index & mask).count_ones() as usize]
-        });
-        Rule::from_table(states, table)
     }
 
     /// Conway's Life, B3/S23.

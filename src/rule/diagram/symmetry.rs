@@ -4,7 +4,8 @@ use super::cellwise::Cellwise;
 use super::compare::{PROOF_BUDGET, are_equal};
 use super::tally::Tally;
 use crate::rule::{
-    Diagram, DiagramBuilder, Lattice, Neighborhood, Offset, Question, Rule, Table, Transition,
+    BlockNeighbors, Diagram, DiagramBuilder, Neighborhood, Offset, Question, Rule, Table,
+    Transition,
 };
 
 impl Rule {
@@ -12,8 +13,9 @@ impl Rule {
     /// after it, on the lattice that the rule is drawn on. `None` if it cannot be decided.
     pub(crate) fn symmetry(&self) -> Option<String> {
         let diagram = self.to_diagram()?;
-        let is_hex =
-            self.as_table().map_or(self.is_hexagonal(), |table| Lattice::of(table) == Lattice::Hex);
+        let is_hex = self
+            .as_table()
+            .map_or(self.is_hexagonal(), |table| BlockNeighbors::of(table) == BlockNeighbors::Hex);
         let full = if is_hex { 6 } else { 4 };
         let turn = |Offset { dx, dy }, _| Offset::new(if is_hex { dx - dy } else { -dy }, dx);
         let keeps = |turns: usize, reflects: bool| {

@@ -2,7 +2,8 @@
 
 use super::{Cursor, Spelled};
 use crate::base::Result;
-use crate::rule::{Lattice, Table, hensel};
+use crate::rule::table::hensel;
+use crate::rule::{BlockNeighbors, Table};
 
 const LETTERS: &str = "aceijknqrtwyz";
 
@@ -31,11 +32,11 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
         return Err(cursor.expected("`/` between survival and birth"));
     }
     let second = part(&mut cursor, first.is_survival)?;
-    let mut lattice = suffix(&mut cursor);
+    let mut neighbors = suffix(&mut cursor);
     if states.is_none() && (separator(&mut cursor) || cursor.peek() == Some('g')) {
         let _ = cursor.eat("c") || cursor.eat("g");
         states = Some(cursor.states(2)?);
-        lattice = lattice.or_else(|| suffix(&mut cursor));
+        neighbors = neighbors.or_else(|| suffix(&mut cursor));
     }
     refuse_other_lattices(cursor)?;
     cursor.finish()?;
@@ -43,20 +44,24 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
     // Bare digits are survival first.
     let survival_is_first = first.is_survival.or(second.is_survival.map(|is| !is)).unwrap_or(true);
     let (birth, survival) = if survival_is_first { (second, first) } else { (first, second) };
-    let lattice = lattice.unwrap_or(Lattice::Moore);
-    let table = match lattice {
-        Lattice::Moore => Table::from_classes(classes(&birth, false)? | classes(&survival, true)?),
-        _ => lattice.totalistic([counts(&birth, lattice)?, counts(&survival, lattice)?]),
+    let neighbors = neighbors.unwrap_or(BlockNeighbors::Moore);
+    let table = match neighbors {
+        BlockNeighbors::Moore => {
+            Table::from_classes(classes(&birth, false)? | classes(&survival, true)?)
+        }
+        _ => neighbors.totalistic([counts(&birth, neighbors)?, counts(&survival, neighbors)?]),
     };
-    Ok(Spelled { states: states.unwrap_or(2), table, lattice })
+    Ok(Spelled { states: states.unwrap_or(2), table, neighbors })
 }
 
 fn separator(cursor: &mut Cursor) -> bool {
     cursor.eat("/") || cursor.eat("_")
 }
 
-fn suffix(cursor: &mut Cursor) -> Option<Lattice> {
-    [Lattice::VonNeumann, Lattice::Hex].into_iter().find(|lattice| cursor.eat(lattice.suffix()))
+fn suffix(cursor: &mut Cursor) -> Option<BlockNeighbors> {
+    [BlockNeighbors::VonNeumann, BlockNeighbors::Hex]
+        .into_iter()
+        .find(|neighbors| cursor.eat(neighbors.suffix()))
 }
 
 fn refuse_other_lattices(cursor: Cursor) -> Result<()> {
@@ -92,19 +97,19 @@ fn part<'a>(cursor: &mut Cursor<'a>, earlier: Option<bool>) -> Result<Part<'a>> 
 }
 
 impl Term<'_> {
-    fn check_count(&self, lattice: Lattice) -> Result<()> {
-        if self.count > lattice.size() {
+    fn check_count(&self, neighbors: BlockNeighbors) -> Result<()> {
+        if self.count > neighbors.size() {
             return Err(self
                 .start
-                .error(1, Cursor::too_many(&self.count.to_string(), lattice.size())));
+                .error(1, Cursor::too_many(&self.count.to_string(), neighbors.size())));
         }
         Ok(())
     }
 }
 
-fn counts(part: &Part, lattice: Lattice) -> Result<u16> {
+fn counts(part: &Part, neighbors: BlockNeighbors) -> Result<u16> {
     part.terms.iter().try_fold(0, |counts, term| {
-        term.check_count(lattice)?;
+        term.check_count(neighbors)?;
         match term.letters.first() {
             Some(letter) => {
                 Err(letter.error(1, "letters need the Moore neighbourhood, not V or H"))
@@ -117,7 +122,7 @@ fn counts(part: &Part, lattice: Lattice) -> Result<u16> {
 fn classes(part: &Part, survival: bool) -> Result<u128> {
     let mut classes = 0;
     for term in &part.terms {
-        term.check_count(Lattice::Moore)?;
+        term.check_count(BlockNeighbors::Moore)?;
         let known = || hensel::letters(survival, term.count);
         let mut listed = 0;
         for letter in &term.letters {
@@ -139,8 +144,8 @@ fn classes(part: &Part, survival: bool) -> Result<u128> {
     Ok(classes)
 }
 
-/// The spelling, if the rule is totalistic on its lattice or isotropic.
-pub(super) fn spell(&Spelled { states, table, lattice }: &Spelled) -> Option<String> {
+/// The spelling, if the rule is totalistic in its neighbours or isotropic.
+pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> Option<String> {
     let digits = |counts: u16| -> String {
         ('0'..='8')
             .zip(0..)
@@ -148,14 +153,14 @@ pub(super) fn spell(&Spelled { states, table, lattice }: &Spelled) -> Option<Str
             .map(|pair| pair.0)
             .collect()
     };
-    let [birth, survival] = match lattice.counts(&table) {
+    let [birth, survival] = match neighbors.counts(&table) {
         Some(counts) => counts.map(digits),
-        None if lattice == Lattice::Moore => {
+        None if neighbors == BlockNeighbors::Moore => {
             table.classes().map(|set| [false, true].map(|is| spell_classes(set, is)))?
         }
         None => return None,
     };
-    let suffix = lattice.suffix();
+    let suffix = neighbors.suffix();
     Some(match states {
         2 => format!("B{birth}/S{survival}{suffix}"),
         _ => format!("{survival}/{birth}/{states}{suffix}"),

@@ -6,22 +6,22 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 use super::{Cursor, Spelled};
 use crate::base::Result;
-use crate::rule::{Lattice, Table};
+use crate::rule::{BlockNeighbors, Table};
 
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 /// The number of characters that hold a bit for every block.
-fn length(lattice: Lattice) -> usize {
-    (2usize << lattice.size()).div_ceil(6)
+fn length(neighbors: BlockNeighbors) -> usize {
+    (2usize << neighbors.size()).div_ceil(6)
 }
 
 /// Which bit of the string decides the block `index`.
-pub(in crate::rule) fn bit(lattice: Lattice, is_generations: bool, index: usize) -> usize {
-    let cells = (0..9).rev().filter(|cell| lattice.trim(1 << cell) != 0);
+pub(in crate::rule) fn bit(neighbors: BlockNeighbors, is_generations: bool, index: usize) -> usize {
+    let cells = (0..9).rev().filter(|cell| neighbors.trim(1 << cell) != 0);
     let bit = cells.fold(0, |bit, cell| 2 * bit + (index >> cell & 1));
     // Golly's two-state algorithms, unlike its Generations, take the bottom of a hexagon first.
-    if lattice == Lattice::Hex && !is_generations {
+    if neighbors == BlockNeighbors::Hex && !is_generations {
         (bit & 3) << 5 | bit & 28 | bit >> 5
     } else {
         bit
@@ -33,11 +33,11 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
     let text = cursor.rest();
     let run = text.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b"+/".contains(&b)).count();
     // A slash is also a Base64 digit, so only its position tells that the states follow it.
-    let fits = |lattice: &Lattice| match text[..run].get(length(*lattice)..) {
+    let fits = |neighbors: &BlockNeighbors| match text[..run].get(length(*neighbors)..) {
         Some(after) => after.is_empty() || (after.starts_with('/') && after.len() <= 5),
         None => false,
     };
-    let Some(lattice) = Lattice::ALL.into_iter().find(fits) else {
+    let Some(neighbors) = BlockNeighbors::ALL.into_iter().find(fits) else {
         if !text[run..].trim_start_matches('=').is_empty() && !text[run..].starts_with('=') {
             cursor.at += run;
             return Err(cursor.expected("a Base64 digit"));
@@ -49,24 +49,24 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
             ),
         ));
     };
-    let bytes = BASE64.decode(&text[..length(lattice)]).map_err(|_| cursor.expected("Base64"))?;
-    cursor.skip(length(lattice));
+    let bytes = BASE64.decode(&text[..length(neighbors)]).map_err(|_| cursor.expected("Base64"))?;
+    cursor.skip(length(neighbors));
     cursor.eat("==");
     let is_generations = cursor.eat("/");
     let states = if is_generations { cursor.states(2)? } else { 2 };
     cursor.finish()?;
 
     let table = Table::from_fn(|index| {
-        let bit = bit(lattice, is_generations, index);
+        let bit = bit(neighbors, is_generations, index);
         bytes[bit / 8] & 128 >> (bit % 8) != 0
     });
-    Ok(Spelled { states, table, lattice })
+    Ok(Spelled { states, table, neighbors })
 }
 
-pub(super) fn spell(&Spelled { states, table, lattice }: &Spelled) -> String {
-    let mut bytes = vec![0; (2 << lattice.size()) / 8];
-    for index in lattice.indices() {
-        let bit = bit(lattice, states > 2, index);
+pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> String {
+    let mut bytes = vec![0; (2 << neighbors.size()) / 8];
+    for index in neighbors.indices() {
+        let bit = bit(neighbors, states > 2, index);
         bytes[bit / 8] |= u8::from(table.get(index)) << (7 - bit % 8);
     }
     let states = if states > 2 { format!("/{states}") } else { String::new() };

@@ -2,24 +2,27 @@
 
 mod birth_survival;
 mod cursor;
+pub(super) mod history;
 pub(super) mod map;
+mod names;
 pub(super) mod ranged;
 pub(super) mod wolfram;
 
 use std::str::FromStr;
 
-use super::{Lattice, Rule, Table, Transition, history, names};
+use super::{BlockNeighbors, Rule, Table, Transition};
 use crate::base::{Error, Result, nearest};
 use cursor::Cursor;
+pub(crate) use names::well_known;
 
 const HISTORY: &str = "History";
 
-/// A rule on the 3x3 block, with the lattice that its spelling names.
+/// A rule on the 3x3 block, with the neighbors that its spelling names.
 #[derive(Clone, Copy)]
 struct Spelled {
     states: u16,
     table: Table,
-    lattice: Lattice,
+    neighbors: BlockNeighbors,
 }
 
 impl Rule {
@@ -70,15 +73,15 @@ impl Rule {
     fn spell(&self) -> Option<String> {
         let states = self.states;
         match self.transition() {
-            Transition::Table(table) => {
-                Some(Spelled { states, table: *table, lattice: Lattice::of(table) }.spell())
-            }
+            Transition::Table(table) => Some(
+                Spelled { states, table: *table, neighbors: BlockNeighbors::of(table) }.spell(),
+            ),
             Transition::Threshold(threshold) => Some(ranged::spell(states, threshold)),
             Transition::Scripted(_) => None,
             Transition::Diagram(_) => match history::base(self) {
                 Some((table, _)) if table == Table::conway() => Some(format!("Life{HISTORY}")),
-                Some((table, lattice)) => {
-                    Some(Spelled { states: 2, table, lattice }.spell() + HISTORY)
+                Some((table, neighbors)) => {
+                    Some(Spelled { states: 2, table, neighbors }.spell() + HISTORY)
                 }
                 None => (states == 4 && self.range() == 1 && self.is_same_as(&names::wireworld()))
                     .then(|| names::WIREWORLD.into()),
@@ -116,19 +119,19 @@ fn read(text: &str) -> Result<Rule> {
     let Some(base) = history_base(text) else {
         return read_plain(Cursor::new(text, text.len())).map(|(rule, _)| rule);
     };
-    let (rule, lattice) = match names::find(base) {
+    let (rule, neighbors) = match names::find(base) {
         Some((name, _)) => (Rule::parse(name)?, None),
         None => read_plain(Cursor::new(text, base.len()))?,
     };
     let table = rule.as_table().filter(|_| rule.states() == 2).ok_or_else(|| {
         Error::new("History needs a rule with two states and range 1").at(text, 0..base.len())
     })?;
-    let lattice = lattice.unwrap_or_else(|| Lattice::of(table));
-    Ok(history::of(table, lattice).with_hexagonal(rule.is_hexagonal()))
+    let neighbors = neighbors.unwrap_or_else(|| BlockNeighbors::of(table));
+    Ok(history::of(table, neighbors).with_hexagonal(rule.is_hexagonal()))
 }
 
-fn read_plain(mut cursor: Cursor) -> Result<(Rule, Option<Lattice>)> {
-    let Spelled { states, table, lattice } = if cursor.eat("map") {
+fn read_plain(mut cursor: Cursor) -> Result<(Rule, Option<BlockNeighbors>)> {
+    let Spelled { states, table, neighbors } = if cursor.eat("map") {
         map::parse(cursor)?
     } else if cursor.eat("w") {
         wolfram::parse(cursor)?
@@ -137,7 +140,10 @@ fn read_plain(mut cursor: Cursor) -> Result<(Rule, Option<Lattice>)> {
     } else {
         birth_survival::parse(cursor)?
     };
-    Ok((Rule::from_table(states, table).with_hexagonal(lattice == Lattice::Hex), Some(lattice)))
+    Ok((
+        Rule::from_table(states, table).with_hexagonal(neighbors == BlockNeighbors::Hex),
+        Some(neighbors),
+    ))
 }
 
 fn is_ranged(mut cursor: Cursor) -> bool {

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Cursor;
 use crate::base::Result;
+use crate::rule::threshold::runs;
 use crate::rule::{Neighborhood, Offset, Rule, Threshold};
 
 /// A neighbourhood by its range.
@@ -185,19 +186,6 @@ fn shape(cursor: &mut Cursor, range: u32) -> Result<(Neighborhood, bool)> {
     }
     let mut bits = digits.into_iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
     Ok((Neighborhood::from_fn(range, |_, _| bits.next() == Some(true)), cursor.eat("H")))
-}
-
-/// The runs of counts that are set.
-pub(in crate::rule) fn runs(flags: &[bool]) -> Vec<(usize, usize)> {
-    let mut runs = Vec::new();
-    let mut start = 0;
-    for run in flags.chunk_by(|a, b| a == b) {
-        if run[0] {
-            runs.push((start, start + run.len() - 1));
-        }
-        start += run.len();
-    }
-    runs
 }
 
 /// Whether only HROT, with its lists of intervals, can spell it.

@@ -2,7 +2,7 @@
 
 use super::{Cursor, Spelled};
 use crate::base::Result;
-use crate::rule::{Lattice, Table};
+use crate::rule::{BlockNeighbors, Table};
 
 /// Where the row above stands in a table's index.
 pub(in crate::rule) const ABOVE: usize = 6;
@@ -25,5 +25,5 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
     if number % 2 == 1 {
         return Err(start.unsupported("odd Wolfram rules, which fill the whole plane at once"));
     }
-    Ok(Spelled { states: 2, table: table(number), lattice: Lattice::Moore })
+    Ok(Spelled { states: 2, table: table(number), neighbors: BlockNeighbors::Moore })
 }

@@ -3,8 +3,9 @@
 use super::{block, canonical, garbled, pick, rule};
 use crate::base::Grid;
 use crate::base::random::Random;
+use crate::rule::notation::history;
 use crate::rule::{
-    Lattice, Neighborhood, Offset, Rule, Table, Threshold, Transition, history, well_known,
+    BlockNeighbors, Neighborhood, Offset, Rule, Table, Threshold, Transition, well_known,
 };
 
 const LIFE_MAP: &str =
@@ -160,20 +161,20 @@ fn a_mistake_gets_a_caret_and_a_reason() {
 
 fn random_rule(random: &mut Random) -> Rule {
     let states = pick(random, &[2, 2, 3, 256]);
-    let lattice = pick(random, &Lattice::ALL);
+    let neighbors = pick(random, &BlockNeighbors::ALL);
     let share = random.unit();
     let bits: Vec<bool> = (0..512).map(|_| random.unit() < share).collect();
     let set = (0..102).map(|bit| u128::from(bits[bit]) << bit).sum();
     let table = match random.below(4) {
-        0 => lattice.totalistic([set as u16 & 511, (set >> 9) as u16 & 511]),
+        0 => neighbors.totalistic([set as u16 & 511, (set >> 9) as u16 & 511]),
         1 => Table::from_classes(set),
-        2 => Table::from_fn(|index| bits[lattice.trim(index)]),
+        2 => Table::from_fn(|index| bits[neighbors.trim(index)]),
         _ => {
             let range = 1 + random.below(4) as u32;
-            let neighborhood = match lattice {
-                Lattice::Moore => Neighborhood::from_fn(range, |_, _| random.unit() < share),
-                Lattice::VonNeumann => Neighborhood::circular(range),
-                Lattice::Hex => Neighborhood::hex(range),
+            let neighborhood = match neighbors {
+                BlockNeighbors::Moore => Neighborhood::from_fn(range, |_, _| random.unit() < share),
+                BlockNeighbors::VonNeumann => Neighborhood::circular(range),
+                BlockNeighbors::Hex => Neighborhood::hex(range),
             };
             let counts = neighborhood.size() as u64 + 1;
             let [birth, survival] = [(); 2].map(|()| {
@@ -186,7 +187,7 @@ fn random_rule(random: &mut Random) -> Rule {
         }
     };
     match random.below(20) {
-        0 => history::of(&table, Lattice::of(&table)),
+        0 => history::of(&table, BlockNeighbors::of(&table)),
         _ => Rule::from_table(states, table),
     }
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Offset, Table};
+use crate::rule::{Offset, Table};
 
 /// The number of classes: 51 births, then 51 survivals. A set of them is a `u128`.
 pub(crate) const CLASSES: usize = 2 * SHAPES;
@@ -48,7 +48,10 @@ fn members(count: usize) -> &'static [(char, usize)] {
 }
 
 /// The classes of birth or survival with `count` neighbours, each with its letter.
-pub(super) fn letters(survival: bool, count: usize) -> impl Iterator<Item = (char, usize)> {
+pub(in crate::rule) fn letters(
+    survival: bool,
+    count: usize,
+) -> impl Iterator<Item = (char, usize)> {
     let before: usize = (0..count).map(|fewer| members(fewer).len()).sum();
     members(count).iter().map(|member| member.0).zip(before + usize::from(survival) * SHAPES..)
 }

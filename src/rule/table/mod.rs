@@ -1,6 +1,10 @@
 //! Any two-state rule on the 3x3 block, as 512 bits.
 
-use super::{Lattice, Offset};
+pub(super) mod hensel;
+mod neighbors;
+
+use super::Offset;
+pub(super) use neighbors::BlockNeighbors;
 
 /// Whether a cell lives, for each 3x3 block. In an index NW is 256, N 128, and so on in row
 /// order, so the centre is 16 and SE is 1.
@@ -20,7 +24,7 @@ impl Table {
 
     /// Bit n of `birth` and of `survival` stands for n live neighbours.
     pub fn life_like(birth: u16, survival: u16) -> Table {
-        Lattice::Moore.totalistic([birth, survival])
+        BlockNeighbors::Moore.totalistic([birth, survival])
     }
 
     pub fn conway() -> Table {
@@ -29,11 +33,11 @@ impl Table {
 
     /// The arguments of [`Table::life_like`] that give this table, if any do.
     pub fn as_life_like(&self) -> Option<(u16, u16)> {
-        Lattice::Moore.counts(self).map(Into::into)
+        BlockNeighbors::Moore.counts(self).map(Into::into)
     }
 
     /// The union of the `parts` whose bits are set in `chosen`.
-    pub(super) fn union(parts: &[Table], chosen: u128) -> Table {
+    fn union(parts: &[Table], chosen: u128) -> Table {
         let chosen = parts.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
         chosen.fold(Table([0; 8]), |all, (_, part)| {
             Table(std::array::from_fn(|at| all.0[at] | part.0[at]))
@@ -41,7 +45,7 @@ impl Table {
     }
 
     /// The choice of `parts`, which do not overlap, whose union is this table, if there is one.
-    pub(super) fn as_union(&self, parts: &[Table]) -> Option<u128> {
+    fn as_union(&self, parts: &[Table]) -> Option<u128> {
         let meets = |part: &Table| (0..8).any(|at| self.0[at] & part.0[at] != 0);
         let chosen =
             parts.iter().enumerate().map(|(bit, part)| u128::from(meets(part)) << bit).sum();

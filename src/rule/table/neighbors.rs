@@ -2,17 +2,18 @@
 
 use std::sync::LazyLock;
 
-use super::{Neighborhood, Offset, Table};
+use crate::rule::{Neighborhood, Offset, Table};
 
+/// Which cells of the 3x3 block are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lattice {
+pub(in crate::rule) enum BlockNeighbors {
     Moore,
     VonNeumann,
     Hex,
 }
 
-impl Lattice {
-    pub const ALL: [Lattice; 3] = [Self::Moore, Self::VonNeumann, Self::Hex];
+impl BlockNeighbors {
+    pub const ALL: [BlockNeighbors; 3] = [Self::Moore, Self::VonNeumann, Self::Hex];
 
     /// The bits of a [`Table`]'s index that are neighbours.
     pub fn mask(self) -> usize {
@@ -49,7 +50,7 @@ impl Lattice {
         (0..512).filter(move |&index| self.trim(index) == index)
     }
 
-    /// An index without the cells that are not on this lattice.
+    /// An index without the cells that are not neighbours.
     pub fn trim(self, index: usize) -> usize {
         index & (self.mask() | Table::CENTER)
     }
@@ -62,9 +63,9 @@ impl Lattice {
     /// The blocks with each count: nine for birth, then nine for survival.
     fn by_count(self) -> &'static [Table; 18] {
         static BLOCKS: LazyLock<[[Table; 18]; 3]> = LazyLock::new(|| {
-            Lattice::ALL.map(|lattice| {
+            BlockNeighbors::ALL.map(|neighbors| {
                 let part =
-                    |index| lattice.count(index) + 9 * usize::from(index & Table::CENTER != 0);
+                    |index| neighbors.count(index) + 9 * usize::from(index & Table::CENTER != 0);
                 std::array::from_fn(|number| Table::from_fn(|index| part(index) == number))
             })
         });
@@ -76,14 +77,14 @@ impl Lattice {
         Table::union(self.by_count(), u128::from(birth & 511) | u128::from(survival) << 9)
     }
 
-    /// The argument of [`Lattice::totalistic`] that gives `table`, if there is one.
+    /// The argument of [`BlockNeighbors::totalistic`] that gives `table`, if there is one.
     pub fn counts(self, table: &Table) -> Option<[u16; 2]> {
         table.as_union(self.by_count()).map(|counts| [counts as u16 & 511, (counts >> 9) as u16])
     }
 
-    /// The lattice on which `table` has its simplest spelling.
-    pub fn of(table: &Table) -> Lattice {
-        let totalistic = Self::ALL.into_iter().find(|lattice| lattice.counts(table).is_some());
+    /// The neighbours with which `table` has its simplest spelling.
+    pub fn of(table: &Table) -> BlockNeighbors {
+        let totalistic = Self::ALL.into_iter().find(|neighbors| neighbors.counts(table).is_some());
         let isotropic = || table.classes().map(|_| Self::Moore);
         let smallest = || [Self::VonNeumann, Self::Hex].into_iter().find(|one| one.covers(table));
         totalistic.or_else(isotropic).or_else(smallest).unwrap_or(Self::Moore)

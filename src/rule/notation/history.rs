@@ -3,8 +3,8 @@
 //! The odd states are alive. 2 was once alive; 3 and 4 are marked cells, alive and dead; 5 is a
 //! marked cell that has never died; 6 is a wall, which kills the live cells that touch it.
 
-use super::appearance::Rgb;
-use super::{DiagramBuilder, Lattice, Offset, Question, Rule, Step, Table};
+use crate::rule::appearance::Rgb;
+use crate::rule::{BlockNeighbors, DiagramBuilder, Offset, Question, Rule, Step, Table};
 
 const STATES: u16 = 7;
 const WALL: u8 = 6;
@@ -29,15 +29,15 @@ fn next_state(state: u8, lives: bool) -> u8 {
     }
 }
 
-/// The History rule of `table`, in which walls reach as far as `lattice` does.
-pub(super) fn of(table: &Table, lattice: Lattice) -> Rule {
-    let neighborhood = lattice.neighborhood();
-    let neighbors: Vec<Offset> = neighborhood.offsets().collect();
+/// The History rule of `table`, in which walls reach as far as `neighbors` do.
+pub(in crate::rule) fn of(table: &Table, neighbors: BlockNeighbors) -> Rule {
+    let neighborhood = neighbors.neighborhood();
+    let offsets: Vec<Offset> = neighborhood.offsets().collect();
     let mut builder = DiagramBuilder::default();
     let by_state: Vec<Step> = (0..=WALL)
         .map(|state| {
             let index = usize::from(state % 2) * Table::CENTER;
-            ask(&mut builder, table, state, &neighbors, index)
+            ask(&mut builder, table, state, &offsets, index)
         })
         .collect();
     let root = builder.ask(Question::State(Offset::CENTER), &by_state);
@@ -62,17 +62,20 @@ fn ask(
 }
 
 /// The arguments of [`of`] that give `rule`, if any do.
-pub(super) fn base(rule: &Rule) -> Option<(Table, Lattice)> {
+pub(in crate::rule) fn base(rule: &Rule) -> Option<(Table, BlockNeighbors)> {
     *rule.proven.history_base.get_or_init(|| find_base(rule))
 }
 
-fn find_base(rule: &Rule) -> Option<(Table, Lattice)> {
+fn find_base(rule: &Rule) -> Option<(Table, BlockNeighbors)> {
     if rule.states() != STATES || rule.range() > 1 || !rule.is_deterministic() {
         return None;
     }
     let table = Table::from_fn(|index| {
         rule.next_state(|offset| u8::from(index & Table::bit(offset) != 0), |_| 0) == Ok(1)
     });
-    let mut lattices = Lattice::ALL.into_iter().filter(|lattice| lattice.covers(&table));
-    lattices.find(|&lattice| rule.is_same_as(&of(&table, lattice))).map(|lattice| (table, lattice))
+    let mut candidates =
+        BlockNeighbors::ALL.into_iter().filter(|neighbors| neighbors.covers(&table));
+    candidates
+        .find(|&neighbors| rule.is_same_as(&of(&table, neighbors)))
+        .map(|neighbors| (table, neighbors))
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::Rule;
+use crate::rule::Rule;
 
 /// A rule's usual name comes before its others.
 const NAMES: &[(&str, &str)] = &[
@@ -106,7 +106,7 @@ fn key(name: &str) -> String {
 
 pub(super) fn wireworld() -> Rule {
     static RULE: LazyLock<Rule> = LazyLock::new(|| {
-        Rule::from_rule_file(include_str!("../../rules/WireWorld.rule"))
+        Rule::from_rule_file(include_str!("../../../rules/WireWorld.rule"))
             .expect("the bundled table is valid")
     });
     RULE.clone()

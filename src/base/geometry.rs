@@ -90,3 +90,10 @@ impl Rect {
         )
     }
 }
+
+/// Several times quicker than `f64::floor` on a baseline x86-64 build.
+#[inline]
+pub(crate) fn floor(value: f64) -> i64 {
+    let truncated = value as i64;
+    truncated.saturating_sub(i64::from(value < truncated as f64))
+}

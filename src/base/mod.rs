@@ -1,10 +1,11 @@
-//! What every other module builds on: geometry, grids, randomness, settings and errors.
+//! What every other module builds on: geometry, grids, lattices, randomness, settings and errors.
 
 mod cancel;
 mod count;
 mod error;
 mod geometry;
 mod grid;
+mod lattice;
 pub(crate) mod memory;
 pub(crate) mod random;
 mod sample;
@@ -14,9 +15,10 @@ pub use cancel::Cancel;
 pub use count::Count;
 pub(crate) use error::nearest;
 pub use error::{Error, ErrorKind, Result};
-pub(crate) use geometry::COORDINATE_LIMIT;
 pub use geometry::Rect;
+pub(crate) use geometry::{COORDINATE_LIMIT, floor};
 pub(crate) use grid::MAX_SIDE;
 pub use grid::{Grid, Topology};
+pub(crate) use lattice::Lattice;
 pub(crate) use sample::{Sample, Viewport};
 pub use settings::{EngineKind, Settings, Simd};

@@ -221,9 +221,7 @@ impl Script {
     pub fn rule(&mut self, config: &Config, cancel: &Cancel) -> Result<(Rule, Option<Grid>)> {
         let (rule, grid) = match self.plugin.rule(cancel)? {
             None => (Rule::conway(), None),
-            Some(PluginRule::Function(rule)) => {
-                (rule.with_hexagonal(self.plugin.is_hexagonal()), None)
-            }
+            Some(PluginRule::Function(rule)) => (rule.with_lattice(self.plugin.lattice()), None),
             Some(PluginRule::Text(text)) => {
                 self.rule_named(&text, config).map_err(|error| self.plugin.blame_rule(error))?
             }

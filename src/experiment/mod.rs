@@ -21,12 +21,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::{Cancel, EngineKind, Error, Rect, Result};
+use crate::base::{Cancel, EngineKind, Error, Lattice, Rect, Result};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::files::Source;
 use crate::pattern::Pattern;
-use crate::render::{Lattice, Palette};
+use crate::render::Palette;
 use crate::script::Plugin;
 pub use advance::Ended;
 use loader::{Loader, Script, Tuned};
@@ -213,7 +213,7 @@ impl Experiment {
     }
 
     pub(crate) fn lattice(&self) -> Lattice {
-        if self.universe.rule().is_hexagonal() { Lattice::Hex } else { Lattice::Square }
+        self.universe.rule().lattice()
     }
 
     /// The plugin that is the rule.

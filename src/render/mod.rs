@@ -8,8 +8,8 @@ mod paint;
 #[cfg(test)]
 mod tests;
 
-use crate::base::{Rect, Sample, Viewport};
-pub(crate) use camera::{Camera, Lattice};
+use crate::base::{Lattice, Rect, Sample, Viewport};
+pub(crate) use camera::Camera;
 pub(crate) use color::{Palette, Rgb, parse_color};
 pub(crate) use image::{Gif, Image};
 pub(crate) use layer::{Coloring, Layer};

@@ -1,8 +1,8 @@
 //! A layer, as a camera sees it.
 
 use super::color::{gradient, mix};
-use super::{Camera, Coloring, Image, Lattice, Layer, Palette, Rgb};
-use crate::base::Rect;
+use super::{Camera, Coloring, Image, Layer, Palette, Rgb};
+use crate::base::{Lattice, Rect};
 
 /// Grid lines appear from this many pixels per cell.
 const GRID_LINE_ZOOM: f64 = 12.0;

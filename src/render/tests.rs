@@ -2,6 +2,7 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use super::*;
+use crate::base::Lattice;
 use crate::base::random::Random;
 
 const BLACK: Rgb = [0; 3];

@@ -12,7 +12,6 @@ pub(super) struct Appearance {
     name: Option<Arc<str>>,
     /// The first states' colours.
     colors: Arc<[Rgb]>,
-    hexagonal: bool,
 }
 
 impl Rule {
@@ -39,11 +38,6 @@ impl Rule {
         &self.appearance.colors
     }
 
-    /// Whether it is drawn on a hexagonal lattice.
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        self.appearance.hexagonal
-    }
-
     pub(crate) fn with_name(mut self, name: impl Into<String>) -> Rule {
         self.appearance.name = Some(name.into().into());
         self
@@ -53,11 +47,6 @@ impl Rule {
     pub(crate) fn with_colors(mut self, colors: &[Rgb]) -> Rule {
         let kept = self.appearance.colors.iter().skip(colors.len());
         self.appearance.colors = colors.iter().chain(kept).copied().collect();
-        self
-    }
-
-    pub(crate) fn with_hexagonal(mut self, hexagonal: bool) -> Rule {
-        self.appearance.hexagonal = hexagonal;
         self
     }
 

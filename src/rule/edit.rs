@@ -56,9 +56,7 @@ impl Rule {
         if let Transition::Threshold(threshold) = self.transition() {
             let mut edited = threshold.clone();
             (if survival { &mut edited.survival } else { &mut edited.birth })[count] = lives;
-            return Some(
-                Rule::from_threshold(self.states, edited).with_hexagonal(self.is_hexagonal()),
-            );
+            return Some(Rule::from_threshold(self.states, edited).with_lattice(self.lattice));
         }
         let (table, neighbors) = self.editable_table()?;
         let edited = |index| {
@@ -104,7 +102,7 @@ impl Rule {
             Some(_) => Rule::from_table(self.states, table),
             None => history::of(&table, neighbors),
         };
-        rule.with_hexagonal(self.is_hexagonal())
+        rule.with_lattice(self.lattice)
     }
 }
 

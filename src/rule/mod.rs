@@ -4,7 +4,6 @@ mod appearance;
 mod diagram;
 mod edit;
 mod explain;
-mod family;
 mod golly;
 mod neighborhood;
 mod notation;
@@ -15,14 +14,14 @@ mod threshold;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::base::Error;
+use crate::base::{Error, Lattice};
 use appearance::Appearance;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
 pub(crate) use neighborhood::{Neighborhood, Offset};
 pub(crate) use notation::well_known;
 use table::BlockNeighbors;
-pub(crate) use table::Table;
+pub(crate) use table::{Table, hensel};
 pub(crate) use threshold::Threshold;
 
 /// A cellular automaton's rule, however it was written. Cloning is cheap.
@@ -37,6 +36,7 @@ pub(crate) use threshold::Threshold;
 pub struct Rule {
     states: u16,
     transition: Arc<Transition>,
+    lattice: Lattice,
     appearance: Appearance,
     /// The table that it was read from, whose lines explain it.
     cases: Option<Arc<golly::Cases>>,
@@ -46,7 +46,7 @@ pub struct Rule {
 /// What takes a proof to find out, kept from its first use.
 #[derive(Debug, Default)]
 struct Proven {
-    canonical: OnceLock<Option<String>>,
+    spelling: OnceLock<Option<notation::Spelling>>,
     history_base: OnceLock<Option<(Table, BlockNeighbors)>>,
 }
 
@@ -69,6 +69,7 @@ impl Rule {
         Rule {
             states,
             transition: Arc::new(transition),
+            lattice: Lattice::Square,
             appearance: Appearance::default(),
             cases: None,
             proven: Arc::default(),
@@ -77,8 +78,7 @@ impl Rule {
 
     /// The rule that `diagram` computes, in its simplest form.
     pub(crate) fn from_diagram(states: u16, diagram: Diagram) -> Rule {
-        diagram::simplify::simplest(states, &diagram)
-            .with_hexagonal(diagram.neighborhood().is_hex())
+        diagram::simplify::simplest(states, &diagram).with_lattice(diagram.neighborhood().lattice())
     }
 
     /// A rule on the 3x3 block; with more than 2 states, a Generations rule.
@@ -104,6 +104,15 @@ impl Rule {
             Transition::Diagram(diagram) => diagram.neighborhood().range(),
             Transition::Scripted(neighborhood) => neighborhood.range(),
         }
+    }
+
+    /// The shape of its cells, which decides its symmetries and how it is drawn.
+    pub(crate) fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    pub(crate) fn with_lattice(self, lattice: Lattice) -> Rule {
+        Rule { lattice, ..self }
     }
 
     pub(crate) fn transition(&self) -> &Transition {

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use crate::base::Lattice;
+
 /// A position relative to a cell. North is `dy = -1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Offset {
@@ -26,6 +28,12 @@ impl Offset {
     };
 
     pub const fn new(dx: i32, dy: i32) -> Offset {
+        Offset { dx, dy }
+    }
+
+    /// After the smallest clockwise turn that `lattice` allows.
+    pub fn turned(self, lattice: Lattice) -> Offset {
+        let [dx, dy] = lattice.turn([self.dx, self.dy]);
         Offset { dx, dy }
     }
 
@@ -99,8 +107,10 @@ impl Neighborhood {
         Self::from_fn(range, |dx, dy| (dx * dx + dy * dy) as u32 <= range * range + range)
     }
 
-    pub fn is_hex(&self) -> bool {
-        self.size == (3 * self.range * (self.range + 1)) as usize && *self == Self::hex(self.range)
+    /// The lattice that its shape implies.
+    pub fn lattice(&self) -> Lattice {
+        let has_the_size = self.size == (3 * self.range * (self.range + 1)) as usize;
+        if has_the_size && *self == Self::hex(self.range) { Lattice::Hex } else { Lattice::Square }
     }
 
     /// The number of neighbours.

@@ -10,14 +10,13 @@ use crate::rule::{
 
 impl Rule {
     /// `outer-totalistic`, `isotropic`, `none`, `reflect`, or `rotateN` with or without `reflect`
-    /// after it, on the lattice that the rule is drawn on. `None` if it cannot be decided.
+    /// after it, on the rule's lattice. `None` if it cannot be decided.
     pub(crate) fn symmetry(&self) -> Option<String> {
         let diagram = self.to_diagram()?;
-        let is_hex = self
-            .as_table()
-            .map_or(self.is_hexagonal(), |table| BlockNeighbors::of(table) == BlockNeighbors::Hex);
-        let full = if is_hex { 6 } else { 4 };
-        let turn = |Offset { dx, dy }, _| Offset::new(if is_hex { dx - dy } else { -dy }, dx);
+        let lattice =
+            self.as_table().map_or(self.lattice, |table| BlockNeighbors::of(table).lattice());
+        let full = lattice.turns();
+        let turn = |offset: Offset, _| offset.turned(lattice);
         let keeps = |turns: usize, reflects: bool| {
             let reflect =
                 |cell: Offset| if reflects { Offset::new(cell.dy, cell.dx) } else { cell };

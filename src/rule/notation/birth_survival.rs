@@ -1,9 +1,24 @@
 //! `B3/S23` and its relatives: Hensel's letters, the `V` and `H` suffixes, and Generations.
 
-use super::{Cursor, Spelled};
+use super::{Cursor, Notation, Parsed, Spelling};
 use crate::base::Result;
 use crate::rule::table::hensel;
 use crate::rule::{BlockNeighbors, Table};
+
+pub(super) const NOTATION: Notation = Notation {
+    // It has no mark of its own: `23/3` is a rule.
+    claims: |_| true,
+    parse,
+    resembles: |text| {
+        text.rest().contains('/')
+            || text.has_number_after("bsg")
+            || text.rest().bytes().all(|byte| byte.is_ascii_digit())
+    },
+    spell: |rule| {
+        let table = rule.as_table()?;
+        spell(rule.states(), table, BlockNeighbors::of(table))
+    },
+};
 
 const LETTERS: &str = "aceijknqrtwyz";
 
@@ -21,7 +36,7 @@ struct Part<'a> {
     terms: Vec<Term<'a>>,
 }
 
-pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
+fn parse(mut cursor: Cursor) -> Result<Parsed> {
     let mut states = if cursor.eat("g") { Some(cursor.states(2)?) } else { None };
     if states.is_some() {
         separator(&mut cursor);
@@ -51,7 +66,7 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
         }
         _ => neighbors.totalistic([counts(&birth, neighbors)?, counts(&survival, neighbors)?]),
     };
-    Ok(Spelled { states: states.unwrap_or(2), table, neighbors })
+    Ok(Parsed::from_table(states.unwrap_or(2), table, neighbors))
 }
 
 fn separator(cursor: &mut Cursor) -> bool {
@@ -145,7 +160,7 @@ fn classes(part: &Part, survival: bool) -> Result<u128> {
 }
 
 /// The spelling, if the rule is totalistic in its neighbours or isotropic.
-pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> Option<String> {
+pub(super) fn spell(states: u16, table: &Table, neighbors: BlockNeighbors) -> Option<Spelling> {
     let digits = |counts: u16| -> String {
         ('0'..='8')
             .zip(0..)
@@ -153,7 +168,8 @@ pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> Option<S
             .map(|pair| pair.0)
             .collect()
     };
-    let [birth, survival] = match neighbors.counts(&table) {
+    let counts = neighbors.counts(table);
+    let [birth, survival] = match counts {
         Some(counts) => counts.map(digits),
         None if neighbors == BlockNeighbors::Moore => {
             table.classes().map(|set| [false, true].map(|is| spell_classes(set, is)))?
@@ -161,10 +177,17 @@ pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> Option<S
         None => return None,
     };
     let suffix = neighbors.suffix();
-    Some(match states {
+    let text = match states {
         2 => format!("B{birth}/S{survival}{suffix}"),
         _ => format!("{survival}/{birth}/{states}{suffix}"),
-    })
+    };
+    let family = match neighbors {
+        _ if counts.is_none() => "isotropic non-totalistic",
+        BlockNeighbors::Moore => "Life-like",
+        BlockNeighbors::VonNeumann => "Life-like on the von Neumann neighbourhood",
+        BlockNeighbors::Hex => "Life-like on the hexagonal neighbourhood",
+    };
+    Some(Spelling { text, family: Some(family) })
 }
 
 fn spell_classes(classes: u128, survival: bool) -> String {

@@ -14,11 +14,24 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// At the start of the first `end` bytes of `source`.
-    pub fn new(source: &'a str, end: usize) -> Self {
-        let mut cursor = Cursor { source, at: 0, end: source[..end].trim_end().len() };
+    pub fn new(source: &'a str) -> Self {
+        let mut cursor = Cursor { source, at: 0, end: source.trim_end().len() };
         cursor.skip(0);
         cursor
+    }
+
+    /// What stands before `word`, if the text ends with it.
+    pub fn before_suffix(self, word: &str) -> Option<Self> {
+        let rest = self.rest();
+        let (before, suffix) = rest.split_at_checked(rest.len().checked_sub(word.len())?)?;
+        let end = self.at + before.trim_end().len();
+        suffix.eq_ignore_ascii_case(word).then_some(Cursor { end, ..self })
+    }
+
+    /// Whether one of `letters` comes next, with a digit straight after it.
+    pub fn has_number_after(&self, letters: &str) -> bool {
+        self.peek().is_some_and(|next| letters.contains(next))
+            && self.rest().as_bytes().get(1).is_some_and(u8::is_ascii_digit)
     }
 
     pub fn rest(&self) -> &'a str {

@@ -3,9 +3,19 @@
 //! The odd states are alive. 2 was once alive; 3 and 4 are marked cells, alive and dead; 5 is a
 //! marked cell that has never died; 6 is a wall, which kills the live cells that touch it.
 
+use super::{Cursor, Notation, Parsed, Spelling, birth_survival, map, names, read, wolfram};
+use crate::base::Result;
 use crate::rule::appearance::Rgb;
 use crate::rule::{BlockNeighbors, DiagramBuilder, Offset, Question, Rule, Step, Table};
 
+pub(super) const NOTATION: Notation = Notation {
+    claims: |text| text.before_suffix(SUFFIX).is_some(),
+    parse,
+    resembles: is_of_a_name,
+    spell,
+};
+
+const SUFFIX: &str = "History";
 const STATES: u16 = 7;
 const WALL: u8 = 6;
 
@@ -18,6 +28,36 @@ const COLORS: [Rgb; STATES as usize] = [
     [255, 255, 0],
     [96, 96, 96],
 ];
+
+/// Whether a well-known name stands before the suffix.
+pub(super) fn is_of_a_name(text: Cursor) -> bool {
+    text.before_suffix(SUFFIX).is_some_and(|base| names::find(base.rest()).is_some())
+}
+
+fn parse(text: Cursor) -> Result<Parsed> {
+    let base = text.before_suffix(SUFFIX).unwrap_or(text);
+    let unfit =
+        || base.error(base.rest().len(), "History needs a rule with two states and range 1");
+    let Parsed { rule, neighbors } = match names::find(base.rest()) {
+        Some((name, _)) => Rule::parse(name)?.into(),
+        None if base.before_suffix(SUFFIX).is_some() => return Err(unfit()),
+        None => read(base)?,
+    };
+    let table = rule.as_table().filter(|_| rule.states() == 2).ok_or_else(unfit)?;
+    let neighbors = neighbors.unwrap_or_else(|| BlockNeighbors::of(table));
+    Ok(of(table, neighbors).with_lattice(rule.lattice()).into())
+}
+
+fn spell(rule: &Rule) -> Option<Spelling> {
+    let (table, neighbors) = base(rule)?;
+    let base = if table == Table::conway() {
+        "Life".into()
+    } else {
+        let simple = birth_survival::spell(2, &table, neighbors).or_else(|| wolfram::spell(&table));
+        simple.unwrap_or_else(|| map::spell(2, &table, neighbors)).text
+    };
+    Some(Spelling { text: base + SUFFIX, family: Some("History") })
+}
 
 fn next_state(state: u8, lives: bool) -> u8 {
     match (state, lives) {

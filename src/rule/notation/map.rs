@@ -4,9 +4,21 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::{Cursor, Spelled};
+use super::{Cursor, Notation, Parsed, Spelling};
 use crate::base::Result;
 use crate::rule::{BlockNeighbors, Table};
+
+pub(super) const NOTATION: Notation = Notation {
+    claims: |mut text| text.eat("MAP"),
+    parse,
+    // A name may start with `map` too.
+    resembles: |mut text| {
+        text.rest().starts_with("MAP") || text.rest().len() > 20 && text.eat("MAP")
+    },
+    spell: |rule| {
+        rule.as_table().map(|table| spell(rule.states(), table, BlockNeighbors::of(table)))
+    },
+};
 
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -28,8 +40,8 @@ pub(in crate::rule) fn bit(neighbors: BlockNeighbors, is_generations: bool, inde
     }
 }
 
-/// Reads what follows `MAP`.
-pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
+fn parse(mut cursor: Cursor) -> Result<Parsed> {
+    cursor.expect("MAP")?;
     let text = cursor.rest();
     let run = text.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b"+/".contains(&b)).count();
     // A slash is also a Base64 digit, so only its position tells that the states follow it.
@@ -60,15 +72,15 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
         let bit = bit(neighbors, is_generations, index);
         bytes[bit / 8] & 128 >> (bit % 8) != 0
     });
-    Ok(Spelled { states, table, neighbors })
+    Ok(Parsed::from_table(states, table, neighbors))
 }
 
-pub(super) fn spell(&Spelled { states, table, neighbors }: &Spelled) -> String {
+pub(super) fn spell(states: u16, table: &Table, neighbors: BlockNeighbors) -> Spelling {
     let mut bytes = vec![0; (2 << neighbors.size()) / 8];
     for index in neighbors.indices() {
         let bit = bit(neighbors, states > 2, index);
         bytes[bit / 8] |= u8::from(table.get(index)) << (7 - bit % 8);
     }
     let states = if states > 2 { format!("/{states}") } else { String::new() };
-    format!("MAP{}{states}", BASE64.encode(bytes))
+    Spelling { text: format!("MAP{}{states}", BASE64.encode(bytes)), family: Some("MAP") }
 }

@@ -72,11 +72,8 @@ const NAMES: &[(&str, &str)] = &[
     ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
     ("LifeHistory", "LifeHistory"),
-    (WIREWORLD, WIREWORLD),
+    ("WireWorld", "WireWorld"),
 ];
-
-/// The one rule that is known by name alone.
-pub(super) const WIREWORLD: &str = "WireWorld";
 
 /// Every well-known name, with the canonical spelling of its rule.
 pub(crate) fn well_known() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -102,12 +99,4 @@ fn key(name: &str) -> String {
     let mut key = name.to_lowercase().replace('&', "and");
     key.retain(|c| !c.is_whitespace() && !"'’-_".contains(c));
     key
-}
-
-pub(super) fn wireworld() -> Rule {
-    static RULE: LazyLock<Rule> = LazyLock::new(|| {
-        Rule::from_rule_file(include_str!("../../../rules/WireWorld.rule"))
-            .expect("the bundled table is valid")
-    });
-    RULE.clone()
 }

@@ -2,10 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use super::Cursor;
-use crate::base::Result;
+use super::{Cursor, Notation, Parsed, Spelling};
+use crate::base::{Lattice, Result};
 use crate::rule::threshold::runs;
-use crate::rule::{Neighborhood, Offset, Rule, Threshold};
+use crate::rule::{Neighborhood, Offset, Rule, Threshold, Transition};
+
+pub(super) const NOTATION: Notation = Notation {
+    claims,
+    parse,
+    resembles: |text| text.rest().contains(',') || text.has_number_after("r"),
+    spell: |rule| match rule.transition() {
+        Transition::Threshold(threshold) => Some(spell(rule.states(), threshold)),
+        _ => None,
+    },
+};
 
 /// A neighbourhood by its range.
 type Shape = fn(u32) -> Neighborhood;
@@ -45,11 +55,21 @@ struct Fields<'a> {
     birth: Vec<Interval<'a>>,
     survival: Vec<Interval<'a>>,
     neighborhood: Neighborhood,
-    hexagonal: bool,
+    lattice: Lattice,
+}
+
+fn claims(mut cursor: Cursor) -> bool {
+    let has_states = cursor.eat("g");
+    let after_number = cursor.rest().trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+    match cursor.peek() {
+        Some('r') => true,
+        _ if has_states => after_number.starts_with(['r', 'R']),
+        _ => after_number.starts_with(',') && !after_number.contains('/'),
+    }
 }
 
 /// Reads `R5,C0,M1,S34..58,B34..45,NM`, `R2,C2,S2-3,5,B3`, `5,34,45,34,58` or `g3r5b34t45s34t58`.
-pub(super) fn parse(mut cursor: Cursor) -> Result<Rule> {
+fn parse(mut cursor: Cursor) -> Result<Parsed> {
     let fields = if cursor.peek_digit().is_some() {
         compact(&mut cursor, 2, [",", ",", ","])?
     } else if cursor.rest().contains(',') {
@@ -61,12 +81,12 @@ pub(super) fn parse(mut cursor: Cursor) -> Result<Rule> {
     };
     cursor.finish()?;
 
-    let Fields { states, counts_center, birth, survival, neighborhood, hexagonal } = fields;
+    let Fields { states, counts_center, birth, survival, neighborhood, lattice } = fields;
     let (size, center) = (neighborhood.size(), usize::from(counts_center));
     let birth = flags(&birth, size + center)?[..=size].to_vec();
     let survival = flags(&survival, size + center)?[center..].to_vec();
     let threshold = Threshold { neighborhood, birth, survival };
-    Ok(Rule::from_threshold(states, threshold).with_hexagonal(hexagonal))
+    Ok(Rule::from_threshold(states, threshold).with_lattice(lattice).into())
 }
 
 /// The notations of five numbers, with the marks before birth, within an interval, and before
@@ -78,7 +98,14 @@ fn compact<'a>(cursor: &mut Cursor<'a>, states: u16, [b, to, s]: [&str; 3]) -> R
         interval(cursor, |cursor| cursor.expect(to).map(|()| true)).map(|interval| vec![interval])
     };
     let (birth, survival) = (after(b)?, after(s)?);
-    Ok(Fields { states, counts_center: true, birth, survival, neighborhood, hexagonal: false })
+    Ok(Fields {
+        states,
+        counts_center: true,
+        birth,
+        survival,
+        neighborhood,
+        lattice: Lattice::Square,
+    })
 }
 
 fn labelled<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
@@ -95,9 +122,12 @@ fn labelled<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
         cursor.expect(",")?;
     }
     let (survival, birth) = (list(cursor, "S")?, list(cursor, "B")?);
-    let (neighborhood, hexagonal) =
-        if cursor.eat("N") { shape(cursor, range)? } else { (Neighborhood::moore(range), false) };
-    Ok(Fields { states, counts_center, birth, survival, neighborhood, hexagonal })
+    let (neighborhood, lattice) = if cursor.eat("N") {
+        shape(cursor, range)?
+    } else {
+        (Neighborhood::moore(range), Lattice::Square)
+    };
+    Ok(Fields { states, counts_center, birth, survival, neighborhood, lattice })
 }
 
 fn range(cursor: &mut Cursor) -> Result<u32> {
@@ -162,11 +192,12 @@ fn flags(intervals: &[Interval], most: usize) -> Result<Vec<bool>> {
     Ok(flags.collect())
 }
 
-/// Reads what follows `N`: the neighbourhood, and whether it is drawn on hexagons.
-fn shape(cursor: &mut Cursor, range: u32) -> Result<(Neighborhood, bool)> {
+/// Reads what follows `N`: the neighbourhood, and the lattice that it is on.
+fn shape(cursor: &mut Cursor, range: u32) -> Result<(Neighborhood, Lattice)> {
+    let lattice = |is_hex| if is_hex { Lattice::Hex } else { Lattice::Square };
     let start = *cursor;
     if let Some((letter, shape)) = SHAPES.into_iter().find(|shape| cursor.eat(shape.0)) {
-        return Ok((shape(range), letter == "H"));
+        return Ok((shape(range), lattice(letter == "H")));
     }
     if let Some((_, what)) = UNSUPPORTED_SHAPES.into_iter().find(|shape| cursor.eat(shape.0)) {
         return Err(start.unsupported(what));
@@ -185,26 +216,22 @@ fn shape(cursor: &mut Cursor, range: u32) -> Result<(Neighborhood, bool)> {
         return Err(cursor.unsupported("triangular neighbourhoods"));
     }
     let mut bits = digits.into_iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
-    Ok((Neighborhood::from_fn(range, |_, _| bits.next() == Some(true)), cursor.eat("H")))
+    Ok((Neighborhood::from_fn(range, |_, _| bits.next() == Some(true)), lattice(cursor.eat("H"))))
 }
 
-/// Whether only HROT, with its lists of intervals, can spell it.
-pub(in crate::rule) fn needs_lists(threshold: &Threshold) -> bool {
-    runs(&threshold.birth).len() > 1 || runs(&threshold.survival).len() > 1
-}
-
-/// Larger than Life, with the centre counted, unless it needs HROT.
-pub(super) fn spell(states: u16, threshold: &Threshold) -> String {
+/// Larger than Life, with the centre counted, unless it needs HROT's lists of intervals.
+fn spell(states: u16, threshold: &Threshold) -> Spelling {
     let Threshold { neighborhood, birth, survival } = threshold;
     let (range, shape) = (neighborhood.range(), spell_shape(neighborhood));
     let (birth, survival) = (runs(birth), runs(survival));
-    if needs_lists(threshold) {
+    if birth.len() > 1 || survival.len() > 1 {
         let [birth, survival] = [birth, survival].map(|runs| {
             let spell =
                 |(low, high)| if low == high { format!("{low}") } else { format!("{low}-{high}") };
             runs.into_iter().map(spell).collect::<Vec<_>>().join(",")
         });
-        return format!("R{range},C{states},S{survival},B{birth},N{shape}");
+        let text = format!("R{range},C{states},S{survival},B{birth},N{shape}");
+        return Spelling { text, family: Some("HROT") };
     }
     // A live cell never counts 0, nor a dead one `all`: those counts stand for an empty set.
     let all = neighborhood.size() + 1;
@@ -212,7 +239,8 @@ pub(super) fn spell(states: u16, threshold: &Threshold) -> String {
     let (b_low, b_high) = birth.first().copied().unwrap_or((all, all));
     let b_high = if b_high + 1 == all && b_low < b_high { all } else { b_high };
     let states = if states > 2 { states } else { 0 };
-    format!("R{range},C{states},M1,S{s_low}..{s_high},B{b_low}..{b_high},N{shape}")
+    let text = format!("R{range},C{states},M1,S{s_low}..{s_high},B{b_low}..{b_high},N{shape}");
+    Spelling { text, family: Some("Larger than Life") }
 }
 
 fn spell_shape(neighborhood: &Neighborhood) -> String {

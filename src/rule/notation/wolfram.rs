@@ -1,8 +1,15 @@
 //! Wolfram's elementary rules, drawn down the plane: each row is born from the one above it.
 
-use super::{Cursor, Spelled};
+use super::{Cursor, Notation, Parsed, Spelling};
 use crate::base::Result;
 use crate::rule::{BlockNeighbors, Table};
+
+pub(super) const NOTATION: Notation = Notation {
+    claims: |mut text| text.eat("W"),
+    parse,
+    resembles: |text| text.has_number_after("w"),
+    spell: |rule| rule.as_table().filter(|_| rule.states() == 2).and_then(spell),
+};
 
 /// Where the row above stands in a table's index.
 pub(in crate::rule) const ABOVE: usize = 6;
@@ -17,13 +24,17 @@ pub(in crate::rule) fn number(of: &Table) -> Option<usize> {
     (*of == table(number)).then_some(number)
 }
 
-/// Reads what follows `W`.
-pub(super) fn parse(mut cursor: Cursor) -> Result<Spelled> {
+fn parse(mut cursor: Cursor) -> Result<Parsed> {
+    cursor.expect("W")?;
     let start = cursor;
     let number = cursor.number(0..=255, |n| format!("rule {n}: Wolfram's numbers end at 255"))?;
     cursor.finish()?;
     if number % 2 == 1 {
         return Err(start.unsupported("odd Wolfram rules, which fill the whole plane at once"));
     }
-    Ok(Spelled { states: 2, table: table(number), neighbors: BlockNeighbors::Moore })
+    Ok(Parsed::from_table(2, table(number), BlockNeighbors::Moore))
+}
+
+pub(super) fn spell(table: &Table) -> Option<Spelling> {
+    Some(Spelling { text: format!("W{}", number(table)?), family: Some("Wolfram's elementary") })
 }

@@ -1,6 +1,6 @@
 //! Any two-state rule on the 3x3 block, as 512 bits.
 
-pub(super) mod hensel;
+pub(crate) mod hensel;
 mod neighbors;
 
 use super::Offset;

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::base::Lattice;
 use crate::rule::{Neighborhood, Offset, Table};
 
 /// Which cells of the 3x3 block are neighbours.
@@ -39,6 +40,10 @@ impl BlockNeighbors {
             Self::VonNeumann => "V",
             Self::Hex => "H",
         }
+    }
+
+    pub fn lattice(self) -> Lattice {
+        if self == Self::Hex { Lattice::Hex } else { Lattice::Square }
     }
 
     pub fn neighborhood(self) -> Neighborhood {

@@ -1,8 +1,8 @@
 //! Rule strings, read and written.
 
 use super::{block, canonical, garbled, pick, rule};
-use crate::base::Grid;
 use crate::base::random::Random;
+use crate::base::{Grid, Lattice};
 use crate::rule::notation::history;
 use crate::rule::{
     BlockNeighbors, Neighborhood, Offset, Rule, Table, Threshold, Transition, well_known,
@@ -94,7 +94,10 @@ fn neighbourhoods_have_their_sizes() {
     {
         let rule = rule(&format!("R3,C2,S1,3,B2,N{shape}"));
         let Transition::Threshold(threshold) = rule.transition() else { panic!("{shape}") };
-        assert_eq!((threshold.neighborhood.size(), rule.is_hexagonal()), (size, shape == "H"));
+        assert_eq!(
+            (threshold.neighborhood.size(), rule.lattice() == Lattice::Hex),
+            (size, shape == "H")
+        );
     }
     let rule = rule("R2,C2,S,B1,N@400001");
     let Transition::Threshold(threshold) = rule.transition() else { panic!() };

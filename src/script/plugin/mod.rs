@@ -5,7 +5,7 @@ mod params;
 
 use mlua::{Table, Value};
 
-use crate::base::{Cancel, Error, Grid, Result};
+use crate::base::{self, Cancel, Error, Grid, Result};
 use crate::engine::Universe;
 use crate::rule::{Diagram, Rule, Transition};
 use crate::script::cell::{Compiled, Explanation, Lattice, RuleFunction};
@@ -126,8 +126,8 @@ impl Plugin {
         self.function.is_some()
     }
 
-    pub fn is_hexagonal(&self) -> bool {
-        self.manifest.is_hexagonal
+    pub fn lattice(&self) -> base::Lattice {
+        if self.manifest.is_hexagonal { base::Lattice::Hex } else { base::Lattice::Square }
     }
 
     /// Whether it has changed variables of its own that later calls can read.
@@ -189,7 +189,7 @@ impl Plugin {
             Compiled::Diagram(diagram) => Rule::from_diagram(states, diagram.clone()),
             _ => Rule::new(states, Transition::Scripted(neighborhood)),
         };
-        let mut rule = rule.with_colors(self.colors()).with_hexagonal(self.is_hexagonal());
+        let mut rule = rule.with_colors(self.colors()).with_lattice(self.lattice());
         if let Some(name) = self.name() {
             rule = rule.with_name(name);
         }

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::{Command, Start, Viewer};
-use crate::base::Result;
+use crate::base::{Lattice, Result};
 use crate::config::Config;
 use crate::engine::Universe;
-use crate::render::{Camera, Image, Lattice, Layer, Palette, Style};
+use crate::render::{Camera, Image, Layer, Palette, Style};
 
 /// Runs `config` for about `time` in a view of `size` pixels that paints 60 times a second, but has
 /// no screen. Returns the generations and the time that they took.

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Plots;
-use crate::base::{Count, EngineKind, Error, Grid, Rect, Result};
+use crate::base::{Count, EngineKind, Error, Grid, Lattice, Rect, Result};
 use crate::cells::Cells;
 use crate::config::Config;
 use crate::experiment::Experiment;
-use crate::render::{Camera, Coloring, Lattice, Layer, Palette};
+use crate::render::{Camera, Coloring, Layer, Palette};
 use crate::rule::Rule;
 use crate::script::{Param, ParamValue};
 

@@ -1,9 +1,9 @@
 //! What floats over the board: the status line, messages, the help and a few questions.
 
+use crate::base::Lattice;
 use egui_macroquad::egui::{self, Align2, Color32, Context, RichText, Stroke, Ui, Vec2, vec2};
 
 use super::{Bench, theme};
-use crate::render::Lattice;
 use crate::ui::live::{Change, Command, Editor, Inspection, Setup, Viewer, wording};
 
 const HINT: &str = "Tab panel · H help";

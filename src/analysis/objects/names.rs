@@ -1,5 +1,6 @@
 //! The names under which Life's commonest objects are known.
 
+use crate::base::Lattice;
 use crate::rule::Rule;
 
 const NAMES: &[(&str, &str)] = &[
@@ -59,7 +60,8 @@ const NAMES: &[(&str, &str)] = &[
 
 /// The name of an object of Life, which it keeps in the other rules of Life's kind.
 pub(crate) fn common_name(rule: &Rule, apgcode: &str) -> Option<&'static str> {
-    let is_kin = rule.states() == 2 && rule.as_table().is_some() && !rule.is_hexagonal();
+    let is_kin =
+        rule.states() == 2 && rule.as_table().is_some() && rule.lattice() == Lattice::Square;
     NAMES.iter().find(|(code, _)| is_kin && *code == apgcode).map(|(_, name)| *name)
 }
 

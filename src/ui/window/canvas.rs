@@ -6,8 +6,8 @@ use macroquad::texture::{DrawTextureParams, FilterMode, Texture2D, draw_texture_
 
 use super::input::Input;
 use super::theme;
-use crate::base::{Rect, Result};
-use crate::render::{Camera, Lattice};
+use crate::base::{Lattice, Rect, Result};
+use crate::render::Camera;
 use crate::ui::live::{Command, Editor, Gesture, Tool, Viewer};
 
 /// Between two boards that are compared.

@@ -13,16 +13,15 @@ const LONGEST_SIDE: u64 = 1000;
 
 /// The rotations and reflections that are proved to keep `rule`, as [`Apgcode::new`] takes them.
 pub(super) fn symmetries(rule: &Rule) -> Vec<[Offset; 2]> {
-    let is_hex = rule.is_hexagonal();
-    let turn = |Offset { dx, dy }| Offset::new(if is_hex { dx - dy } else { -dy }, dx);
+    let lattice = rule.lattice();
+    let turn = |offset: Offset| offset.turned(lattice);
     let (east, south) = (Offset::new(1, 0), Offset::new(0, 1));
     let turns = |start| successors(Some(start), |axes: &[Offset; 2]| Some(axes.map(turn)));
     let keeps_rule = |&[x, y]: &[Offset; 2]| {
         let motion = |Offset { dx, dy }| Offset::new(dx * x.dx + dy * y.dx, dx * x.dy + dy * y.dy);
         [x, y] == [east, south] || rule.is_invariant(motion) == Some(true)
     };
-    let all =
-        [[east, south], [south, east]].map(|start| turns(start).take(if is_hex { 6 } else { 4 }));
+    let all = [[east, south], [south, east]].map(|start| turns(start).take(lattice.turns()));
     all.into_iter().flatten().filter(keeps_rule).collect()
 }
 

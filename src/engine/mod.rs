@@ -3,8 +3,8 @@
 mod access;
 mod auto;
 mod dense;
+mod factory;
 mod hashlife;
-mod plan;
 mod reference;
 mod ribbons;
 mod soup;

@@ -1,7 +1,7 @@
 //! A board under a rule.
 
 use super::auto::Chooser;
-use super::plan::Plan;
+use super::factory::Factory;
 use super::{Engine, soup};
 use crate::base::{
     Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport, memory,
@@ -23,7 +23,7 @@ use crate::rule::Rule;
 /// # Ok::<(), rulelab::Error>(())
 /// ```
 pub struct Universe {
-    plan: Plan,
+    factory: Factory,
     generation: Count,
     engine: Box<dyn Engine>,
     /// `None` unless the engine is `auto` and there is a choice.
@@ -34,14 +34,14 @@ impl Universe {
     /// An empty universe at generation 0. It is an error if the rule, grid and engine do not go
     /// together, or the grid needs more than the memory limit.
     pub fn new(rule: Rule, grid: Grid, settings: Settings) -> Result<Universe> {
-        Universe::with_plan(Plan::new(rule, grid, settings)?)
+        Universe::with_factory(Factory::new(rule, grid, settings)?)
     }
 
-    pub(super) fn with_plan(plan: Plan) -> Result<Universe> {
-        let engine = plan.first_engine()?;
+    pub(super) fn with_factory(factory: Factory) -> Result<Universe> {
+        let engine = factory.first_engine()?;
         Ok(Universe {
-            chooser: Chooser::new(&plan, engine.kind()),
-            plan,
+            chooser: Chooser::new(&factory, engine.kind()),
+            factory,
             generation: Count::default(),
             engine,
         })
@@ -57,16 +57,16 @@ impl Universe {
 
     /// The rule.
     pub fn rule(&self) -> &Rule {
-        &self.plan.rule
+        &self.factory.rule
     }
 
     /// The grid.
     pub fn grid(&self) -> Grid {
-        self.plan.grid
+        self.factory.grid
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        self.plan.settings
+        self.factory.settings
     }
 
     /// The engine that is running now; never [`EngineKind::Auto`].
@@ -97,9 +97,13 @@ impl Universe {
     /// error, the cells are those of [`generation`](Self::generation).
     pub fn advance_to(&mut self, target: &Count, cancel: &Cancel) -> Result<()> {
         match &mut self.chooser {
-            Some(chooser) => {
-                chooser.advance(&self.plan, &mut self.engine, &mut self.generation, target, cancel)
-            }
+            Some(chooser) => chooser.advance(
+                &self.factory,
+                &mut self.engine,
+                &mut self.generation,
+                target,
+                cancel,
+            ),
             None => self.engine.advance(&mut self.generation, target, cancel),
         }
     }
@@ -116,7 +120,7 @@ impl Universe {
 
     /// A cell's state; 0 outside the grid.
     pub fn get(&self, x: i64, y: i64) -> u8 {
-        if self.plan.grid.rect().contains(x, y) { self.engine.get(x, y) } else { 0 }
+        if self.factory.grid.rect().contains(x, y) { self.engine.get(x, y) } else { 0 }
     }
 
     /// Sets a cell's state. It is an error if the grid lacks the cell, or the rule the state.
@@ -131,7 +135,7 @@ impl Universe {
 
     /// Puts every cell in state 0. The generation stays.
     pub fn clear(&mut self) {
-        self.engine.erase(self.plan.grid.rect());
+        self.engine.erase(self.factory.grid.rect());
     }
 
     /// Puts every cell of `rect`, which must lie inside the grid, in `state`.
@@ -163,13 +167,13 @@ impl Universe {
         self.check(pattern.bbox(), pattern.highest_state())?;
         let may_keep_tree = pattern.is_tree()
             && self.chooser.is_some()
-            && self.plan.allows(EngineKind::HashLife).is_ok();
-        if may_keep_tree || self.plan.settings.engine == EngineKind::HashLife {
-            self.engine = self.plan.hashlife(pattern)?;
+            && self.factory.allows(EngineKind::HashLife).is_ok();
+        if may_keep_tree || self.factory.settings.engine == EngineKind::HashLife {
+            self.engine = self.factory.hashlife(pattern)?;
             self.chooser.iter_mut().for_each(Chooser::start_on_specialist);
             return Ok(());
         }
-        let cells = pattern.flatten(self.plan.settings.memory_limit())?;
+        let cells = pattern.flatten(self.factory.settings.memory_limit())?;
         self.engine.check_room(&cells)?;
         self.clear();
         self.engine.overlay(&cells);
@@ -186,7 +190,7 @@ impl Universe {
 
     /// The cells inside `rect`.
     pub(crate) fn read(&self, rect: Rect) -> Cells {
-        self.engine.read(rect.intersect(self.plan.grid.rect()))
+        self.engine.read(rect.intersect(self.factory.grid.rect()))
     }
 
     /// All the cells, where they stand.
@@ -202,11 +206,11 @@ impl Universe {
     /// The number of cells in `state`; `None` if that is infinite.
     pub fn count(&self, state: u8) -> Option<Count> {
         match state {
-            0 => self.plan.grid.dims().map(|(width, height)| {
+            0 => self.factory.grid.dims().map(|(width, height)| {
                 Count::from(width * height).saturating_sub(&self.population())
             }),
-            _ if u16::from(state) >= self.plan.rule.states() => Some(Count::default()),
-            _ if self.plan.rule.states() == 2 => Some(self.population()),
+            _ if u16::from(state) >= self.factory.rule.states() => Some(Count::default()),
+            _ if self.factory.rule.states() == 2 => Some(self.population()),
             _ => Some(self.engine.count(state)),
         }
     }
@@ -243,7 +247,7 @@ impl Universe {
         if !matches!(self.engine(), EngineKind::Dense | EngineKind::Script) {
             let covered =
                 u128::from(rect.width.max(TILE as u64)) * u128::from(rect.height.max(TILE as u64));
-            memory::check(covered / 2, self.plan.settings.memory_limit(), || {
+            memory::check(covered / 2, self.factory.settings.memory_limit(), || {
                 format!("an area of {}x{}", rect.width, rect.height)
             })?;
         }
@@ -257,7 +261,7 @@ impl Universe {
     }
 
     fn check(&self, area: Option<Rect>, state: u8) -> Result<()> {
-        let states = self.plan.rule.states();
+        let states = self.factory.rule.states();
         if u16::from(state) >= states {
             return Err(Error::new(format!(
                 "there is no state {state}: the rule has states 0 to {}",
@@ -266,7 +270,7 @@ impl Universe {
         }
         match area {
             Some(Rect { x, y, width, height })
-                if !self.plan.grid.rect().encloses(Rect::new(x, y, width, height)) =>
+                if !self.factory.grid.rect().encloses(Rect::new(x, y, width, height)) =>
             {
                 Err(Error::new(format!(
                     "{width}x{height} cells at ({x}, {y}) do not fit inside the grid"

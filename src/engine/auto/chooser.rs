@@ -12,7 +12,7 @@ use crate::base::random::Random;
 use crate::base::{Cancel, Count, EngineKind, ErrorKind, Rect, Result};
 use crate::cells::TILE;
 use crate::engine::Engine;
-use crate::engine::plan::Plan;
+use crate::engine::factory::Factory;
 use crate::engine::sparse::HALO;
 
 // All times are in seconds.
@@ -53,25 +53,24 @@ struct Turn {
 
 impl Chooser {
     /// `None` if there is nothing to choose from.
-    pub fn new(plan: &Plan, steady: EngineKind) -> Option<Chooser> {
+    pub fn new(factory: &Factory, steady: EngineKind) -> Option<Chooser> {
         let specialist = match steady {
-            EngineKind::Dense if plan.grid.rect().area() >= FEWEST_TILES * 64 * 64 => {
+            EngineKind::Dense if factory.grid.rect().area() >= FEWEST_TILES * 64 * 64 => {
                 EngineKind::Sparse
             }
             EngineKind::Sparse => EngineKind::HashLife,
             _ => return None,
         };
         let turn = Turn { length: SHORTEST_TURN, ..Turn::default() };
-        (plan.settings.engine == EngineKind::Auto && plan.allows(specialist).is_ok()).then_some(
-            Chooser {
+        (factory.settings.engine == EngineKind::Auto && factory.allows(specialist).is_ok())
+            .then_some(Chooser {
                 steady,
                 specialist,
                 step_per_tile: STEP_PER_TILE,
                 turn,
                 total: 0.0,
                 visit: 0.0,
-            },
-        )
+            })
     }
 
     /// To be called when a pattern was loaded straight into the specialist.
@@ -81,7 +80,7 @@ impl Chooser {
 
     pub fn advance(
         &mut self,
-        plan: &Plan,
+        factory: &Factory,
         engine: &mut Box<dyn Engine>,
         generation: &mut Count,
         target: &Count,
@@ -89,7 +88,7 @@ impl Chooser {
     ) -> Result<()> {
         while *generation < *target && !cancel.is_cancelled() {
             if self.turn.used >= self.turn.length {
-                self.start_turn(plan, engine, generation, target, cancel)?;
+                self.start_turn(factory, engine, generation, target, cancel)?;
             }
             let (before, start) = (generation.clone(), Instant::now());
             let end = start + Duration::from_secs_f64(self.turn.length - self.turn.used);
@@ -102,7 +101,7 @@ impl Chooser {
             if let Err(error) = outcome {
                 let may_fit_elsewhere =
                     error.kind() == ErrorKind::MemoryLimit && engine.kind() == self.specialist;
-                if !may_fit_elsewhere || move_to(self.steady, plan, engine).is_err() {
+                if !may_fit_elsewhere || move_to(self.steady, factory, engine).is_err() {
                     return Err(error);
                 }
                 self.turn = Turn { length: self.total, ..Turn::default() };
@@ -114,7 +113,7 @@ impl Chooser {
     /// Judges the turn that ended, perhaps moves the run, and sets the next turn's length.
     fn start_turn(
         &mut self,
-        plan: &Plan,
+        factory: &Factory,
         engine: &mut Box<dyn Engine>,
         generation: &mut Count,
         target: &Count,
@@ -123,7 +122,7 @@ impl Chooser {
         let Turn { used, generations, is_warm_up, .. } = std::mem::take(&mut self.turn);
         let is_finite = self.steady == EngineKind::Dense;
         let tiles = if is_finite {
-            plan.grid.rect().area() as f64 / 4096.0
+            factory.grid.rect().area() as f64 / 4096.0
         } else {
             engine.tiles().max(1) as f64
         };
@@ -143,12 +142,12 @@ impl Chooser {
             let is_promising = match is_finite {
                 true => {
                     ahead > 3.0 * (moving + trial)
-                        && is_settled(plan, &mut **engine, generation, target, cancel)?
+                        && is_settled(factory, &mut **engine, generation, target, cancel)?
                 }
                 // The first moments of a large pattern say little about its pace.
                 false => self.total > 4.0 * moving && STAKE * ahead > 2.0 * moving + SHORTEST_TURN,
             };
-            if is_promising && move_to(self.specialist, plan, engine).is_ok() {
+            if is_promising && move_to(self.specialist, factory, engine).is_ok() {
                 (self.visit, self.turn.is_warm_up) = (2.0 * moving, is_finite);
             } else {
                 length = (self.total / 2.0).max(4.0 * SHORTEST_TURN);
@@ -156,7 +155,7 @@ impl Chooser {
         } else if !is_warm_up
             && used > generations * steady_step
             && ahead > 4.0 * moving
-            && move_to(self.steady, plan, engine).is_ok()
+            && move_to(self.steady, factory, engine).is_ok()
         {
             // If the steady engine would take ages, the specialist is the only hope, and is soon tried again.
             let is_hopeless = !is_finite && STAKE * STAKE * ahead > self.total;
@@ -169,14 +168,14 @@ impl Chooser {
 
 /// Advances a few generations, to see how many of some tiles at random are back where they were.
 fn is_settled(
-    plan: &Plan,
+    factory: &Factory,
     engine: &mut dyn Engine,
     generation: &mut Count,
     target: &Count,
     cancel: &Cancel,
 ) -> Result<bool> {
     let (grid, mut random, side) =
-        (plan.grid.rect(), Random::new(generation.wrapping_u64()), TILE as u64);
+        (factory.grid.rect(), Random::new(generation.wrapping_u64()), TILE as u64);
     let mut start = |length: u64, size: u64| {
         (random.below(length.saturating_sub(size) / side + 1) * side) as i64
     };
@@ -203,17 +202,17 @@ fn is_settled(
 }
 
 /// If it fails, for want of memory or of coordinates, `engine` stays as it is.
-fn move_to(kind: EngineKind, plan: &Plan, engine: &mut Box<dyn Engine>) -> Result<()> {
+fn move_to(kind: EngineKind, factory: &Factory, engine: &mut Box<dyn Engine>) -> Result<()> {
     // For a moment there are three copies of the cells, at up to a kilobyte a tile each.
-    let limit = plan.settings.memory_limit();
+    let limit = factory.settings.memory_limit();
     crate::base::memory::check(u128::from(engine.tiles()) * 3072, limit, || {
         "moving to another engine".into()
     })?;
     let pattern = engine.export();
     *engine = if kind == EngineKind::HashLife {
-        plan.hashlife(&pattern)?
+        factory.hashlife(&pattern)?
     } else {
-        let (mut moved, cells) = (plan.build(kind)?, pattern.flatten(limit)?);
+        let (mut moved, cells) = (factory.build(kind)?, pattern.flatten(limit)?);
         moved.check_room(&cells)?;
         moved.overlay(&cells);
         moved

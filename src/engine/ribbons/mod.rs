@@ -79,19 +79,19 @@ impl<T: Clone + Default> Line<T> {
 }
 
 #[derive(Default)]
-struct Board {
+struct StoredRows {
     ribbons: Line<Line<u64>>,
-    stored_rows: usize,
+    count: usize,
 }
 
-impl Board {
+impl StoredRows {
     /// Stores a stretch, and the same rows on either side.
     #[inline(always)]
     fn cover(&mut self, Stretch { ribbon, top, bottom }: Stretch) {
         self.ribbons.cover(ribbon - 1..ribbon + 2, 0);
         let middle = self.ribbons.index(ribbon);
         for ribbon in &mut self.ribbons.items[middle - 1..=middle + 1] {
-            self.stored_rows += ribbon.cover(top..bottom, 32);
+            self.count += ribbon.cover(top..bottom, 32);
         }
     }
 
@@ -112,7 +112,7 @@ impl Board {
 
 pub(crate) struct Ribbons {
     kernel: BitKernel,
-    board: Board,
+    stored: StoredRows,
     population: u64,
     /// What the last pass changed in or near each ribbon, and what this one steps.
     changed: Vec<Stretch>,
@@ -133,7 +133,7 @@ impl Ribbons {
         rule.as_table().filter(|_| rule.states() == 2 && rule.leaves_empty_space_empty())?;
         Some(Ribbons {
             kernel: BitKernel::new(rule, Orientation::Columns, Backend::new(settings.simd).ok()?)?,
-            board: Board::default(),
+            stored: StoredRows::default(),
             population: 0,
             changed: Vec::new(),
             stepping: Vec::new(),
@@ -147,7 +147,7 @@ impl Ribbons {
         if cells.tiles().any(|(x, y, _)| x.abs().max(y.abs()) > 1024) {
             return false;
         }
-        (self.board, self.population) = (Board::default(), cells.population());
+        (self.stored, self.population) = (StoredRows::default(), cells.population());
         self.changed.clear();
         for (x, y, tile) in cells.tiles() {
             for ribbon in x.div_euclid(Self::WIDTH)..=(x + 63).div_euclid(Self::WIDTH) {
@@ -157,8 +157,8 @@ impl Ribbons {
                 let part =
                     tile.planes[0].map(|row| (u128::from(row) << 64 >> shift) as u64 & INSIDE);
                 note_changes(stretch, &[0; TILE], &part, &mut self.changed);
-                self.board.cover(stretch);
-                self.board
+                self.stored.cover(stretch);
+                self.stored
                     .rows_mut(stretch)
                     .iter_mut()
                     .zip(part)
@@ -171,7 +171,7 @@ impl Ribbons {
     /// Runs [`STRIDE`](Self::STRIDE) generations, unless the cells have spread too far. Says
     /// whether it did.
     pub fn pass(&mut self) -> bool {
-        if self.board.stored_rows > MOST_ROWS {
+        if self.stored.count > MOST_ROWS {
             return false;
         }
         self.changed.sort_unstable();
@@ -197,7 +197,7 @@ impl Ribbons {
 
     /// The x and y of each live cell, ribbon by ribbon.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
-        let ribbons = (i64::from(self.board.ribbons.first)..).zip(&self.board.ribbons.items);
+        let ribbons = (i64::from(self.stored.ribbons.first)..).zip(&self.stored.ribbons.items);
         ribbons.flat_map(|(ribbon, rows)| {
             let rows = (i64::from(rows.first)..).zip(&rows.items).filter(|(_, row)| **row != 0);
             rows.flat_map(move |(y, &row)| {
@@ -211,9 +211,9 @@ impl Ribbons {
         self.chain.clear();
         for &stretch in &self.stepping {
             let seen = stretch.grown();
-            self.board.cover(seen);
-            let left = self.board.rows(seen.beside(-1));
-            let (middle, right) = (self.board.rows(seen), self.board.rows(seen.beside(1)));
+            self.stored.cover(seen);
+            let left = self.stored.rows(seen.beside(-1));
+            let (middle, right) = (self.stored.rows(seen), self.stored.rows(seen.beside(1)));
             let start = self.chain.len();
             self.chain.resize(start + middle.len(), 0);
             for (((row, left), middle), right) in
@@ -256,7 +256,7 @@ impl Ribbons {
     fn commit(&mut self) {
         let (mut start, mut population) = (HALO, self.population);
         for &stretch in &self.stepping {
-            let rows = self.board.rows_mut(stretch);
+            let rows = self.stored.rows_mut(stretch);
             let fresh = &self.chain[start..][..rows.len()];
             start += rows.len() + 2 * HALO;
             if note_changes(stretch, rows, fresh, &mut self.changed) {

@@ -1,7 +1,7 @@
 //! Tiles of bit planes. A tile and its halo are one word wide, and each lane of a vector steps
 //! another tile, by up to [`HALO`] generations at a time.
 
-use super::board::{Board, TileInfo};
+use super::tile_map::{TileInfo, TileMap};
 use super::tiling::{Outcome, Share, Stride, Tiling};
 use crate::base::Result;
 use crate::kernel::bits::BitKernel;
@@ -125,7 +125,7 @@ impl Job for StepTiles<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Share { board, slots, fresh, outcomes, stride, .. } = self.share;
+        let Share { map, slots, fresh, outcomes, stride, .. } = self.share;
         let (BitTiles { kernels, planes }, halo) = (self.tiling, stride.generations);
         let (planes, length) = (*planes, (SIDE + 2 * halo) * planes);
         let needed = kernels.iter().map(BitKernel::scratch_vectors).max().unwrap_or(0);
@@ -139,11 +139,10 @@ impl Job for StepTiles<'_> {
             .zip(fresh.chunks_mut(V::LANES * SIDE * planes))
             .zip(outcomes.chunks_mut(V::LANES));
         for ((slots, fresh), outcomes) in batches {
-            let is_walled =
-                slots.iter().any(|&slot| board.tiles[slot as usize].walls != [false; 4]);
+            let is_walled = slots.iter().any(|&slot| map.tiles[slot as usize].walls != [false; 4]);
             for (lane, &slot) in slots.iter().enumerate() {
-                let tile = &board.tiles[slot as usize];
-                gather(board, tile, halo, planes, window, lane);
+                let tile = &map.tiles[slot as usize];
+                gather(map, tile, halo, planes, window, lane);
                 if is_walled {
                     mark_inside(tile, halo, planes, inside, lane);
                 }
@@ -163,13 +162,13 @@ impl Job for StepTiles<'_> {
             for (lane, ((&slot, fresh), outcome)) in
                 slots.iter().zip(fresh.chunks_exact_mut(SIDE * planes)).zip(outcomes).enumerate()
             {
-                let size = board.tiles[slot as usize].rect;
+                let size = map.tiles[slot as usize].rect;
                 let (rows, beyond) = fresh.split_at_mut(size.height as usize * planes);
                 for (word, row) in rows.iter_mut().zip(&window[halo * planes..]) {
                     *word = row.words()[lane] >> halo & !(u64::MAX << size.width);
                 }
                 beyond.iter_mut().for_each(|word| *word = 0);
-                *outcome = self.tiling.compare(board.words(slot), fresh);
+                *outcome = self.tiling.compare(map.words(slot), fresh);
             }
         }
     }
@@ -178,7 +177,7 @@ impl Job for StepTiles<'_> {
 /// Copies a tile and the `halo` cells around it to one lane of `window`.
 #[inline(always)]
 fn gather<V: Vector>(
-    board: &Board<u64>,
+    map: &TileMap<u64>,
     tile: &TileInfo,
     halo: usize,
     planes: usize,
@@ -186,7 +185,7 @@ fn gather<V: Vector>(
     lane: usize,
 ) {
     assert!(lane < V::LANES);
-    let size = |slot: u32| board.tiles[slot as usize].rect;
+    let size = |slot: u32| map.tiles[slot as usize].rect;
     for (band, &[left, middle, right]) in tile.around.as_chunks().0.iter().enumerate() {
         let count = if band == 1 { tile.rect.height as usize } else { halo } * planes;
         // The tiles of a band are equally high, and a missing one is empty in any row.
@@ -196,7 +195,7 @@ fn gather<V: Vector>(
         } else {
             0
         };
-        let rows = |slot| &board.words(slot)[first..first + count];
+        let rows = |slot| &map.words(slot)[first..first + count];
         let (from_left, to_right) =
             (size(left).width as usize - halo, halo + tile.rect.width as usize);
         let (target, rest) = window.split_at_mut(count);

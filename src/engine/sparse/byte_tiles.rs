@@ -1,6 +1,6 @@
 //! Tiles of bytes, stepped one generation at a time.
 
-use super::board::{Board, TileInfo};
+use super::tile_map::{TileInfo, TileMap};
 use super::tiling::{Outcome, Share, Stride, Tiling};
 use crate::base::Result;
 use crate::cells::set_bits;
@@ -23,12 +23,12 @@ impl ByteTiles {
     }
 
     /// Copies a tile and the `margin` cells around it to `window`.
-    fn gather(&self, board: &Board<u8>, tile: &TileInfo, margin: usize, window: &mut Vec<u8>) {
-        let size = |direction: usize| board.tiles[tile.around[direction] as usize].rect;
+    fn gather(&self, map: &TileMap<u8>, tile: &TileInfo, margin: usize, window: &mut Vec<u8>) {
+        let size = |direction: usize| map.tiles[tile.around[direction] as usize].rect;
         let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
         window.resize((width + 2 * margin) * (height + 2 * margin), 0);
         for direction in 0..9 {
-            let cells = board.words(tile.around[direction]);
+            let cells = map.words(tile.around[direction]);
             for (from_y, to_y, rows) in
                 pieces(direction / 3, size(direction).height as usize, height, margin)
             {
@@ -101,7 +101,7 @@ impl Tiling for ByteTiles {
     }
 
     fn step(&self, share: Share<'_, u8>, (window, scratch): &mut Self::Scratch) -> Result<()> {
-        let Share { board, generation, .. } = share;
+        let Share { map, generation, .. } = share;
         let margin = self.reach(share.stride);
         for ((&slot, target), outcome) in share
             .slots
@@ -109,8 +109,8 @@ impl Tiling for ByteTiles {
             .zip(share.fresh.chunks_exact_mut(self.tile_words()))
             .zip(share.outcomes)
         {
-            let tile = &board.tiles[slot as usize];
-            self.gather(board, tile, margin, window);
+            let tile = &map.tiles[slot as usize];
+            self.gather(map, tile, margin, window);
             let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
             let source =
                 Padded { cells: window, width, height, margin, stride: width + 2 * margin };
@@ -125,7 +125,7 @@ impl Tiling for ByteTiles {
                 },
                 scratch,
             )?;
-            *outcome = self.compare(board.words(slot), target);
+            *outcome = self.compare(map.words(slot), target);
         }
         Ok(())
     }

@@ -6,8 +6,8 @@
 
 mod axis;
 mod bit_tiles;
-mod board;
 mod byte_tiles;
+mod tile_map;
 mod tiling;
 
 use rustc_hash::FxHashSet;
@@ -20,8 +20,8 @@ use crate::cells::{Cells, TILE, column_mask};
 use crate::engine::access::scan::{self, Scan};
 use crate::engine::access::strip::Strip;
 pub(super) use bit_tiles::{BitTiles, HALO};
-use board::Board;
 pub(super) use byte_tiles::ByteTiles;
+use tile_map::TileMap;
 use tiling::{Outcome, Share, Stride, Tiling};
 
 /// While there are this many samples for each tile, every row is read, so that no small object is missed.
@@ -29,9 +29,9 @@ const SAMPLES_PER_TILE: usize = 16;
 
 pub(super) struct Sparse<T: Tiling> {
     tiling: T,
-    board: Board<T::Word>,
+    map: TileMap<T::Word>,
     settings: Settings,
-    /// The stride for which the board's list of awake tiles holds; `None` after an edit.
+    /// The stride for which the map's list of awake tiles holds; `None` after an edit.
     awake_for: Option<Stride>,
     /// `None` after an edit.
     population: Option<u64>,
@@ -44,7 +44,7 @@ pub(super) struct Sparse<T: Tiling> {
 impl<T: Tiling> Sparse<T> {
     pub fn new(tiling: T, grid: Grid, settings: Settings) -> Self {
         Sparse {
-            board: Board::new(grid, tiling.side(), tiling.tile_words(), settings.memory_limit()),
+            map: TileMap::new(grid, tiling.side(), tiling.tile_words(), settings.memory_limit()),
             tiling,
             settings,
             awake_for: None,
@@ -58,30 +58,27 @@ impl<T: Tiling> Sparse<T> {
 
     /// About how many cells the next pass will step, if the last was of the same kind.
     pub fn awake_cells(&self) -> u64 {
-        (self.board.awake() * self.tiling.side().pow(2)) as u64
+        (self.map.awake() * self.tiling.side().pow(2)) as u64
     }
 
     /// Whether the last pass changed nothing, and nothing was edited since.
     pub fn is_settled(&self) -> bool {
-        self.awake_for.is_some() && self.board.awake() == 0
+        self.awake_for.is_some() && self.map.awake() == 0
     }
 
     /// Wakes every tile, and those that its cells can reach.
     fn wake_all(&mut self, reach: usize) {
-        self.board.take_awake(&mut self.stepping);
+        self.map.take_awake(&mut self.stepping);
         self.stepping.clear();
-        self.stepping.extend(self.board.slots());
+        self.stepping.extend(self.map.slots());
         let mut population = 0;
         for &slot in &self.stepping {
             let outcome =
-                self.tiling.compare(self.board.words(board::EMPTY), self.board.words(slot));
+                self.tiling.compare(self.map.words(tile_map::EMPTY), self.map.words(slot));
             population += u64::from(outcome.population);
-            self.board.tiles[slot as usize].population = outcome.population;
-            self.board.wake(slot);
-            outcome
-                .changed
-                .into_iter()
-                .for_each(|cells| self.board.wake_around(slot, cells, reach));
+            self.map.tiles[slot as usize].population = outcome.population;
+            self.map.wake(slot);
+            outcome.changed.into_iter().for_each(|cells| self.map.wake_around(slot, cells, reach));
         }
         self.population = Some(population);
     }
@@ -91,10 +88,10 @@ impl<T: Tiling> Sparse<T> {
         if self.awake_for.take() != Some(stride) {
             self.wake_all(reach);
         }
-        self.board.take_awake(&mut self.stepping);
+        self.map.take_awake(&mut self.stepping);
         let (count, length) = (self.stepping.len(), self.tiling.tile_words());
-        self.board.check_room(0)?;
-        if self.board.has_left_the_plane {
+        self.map.check_room(0)?;
+        if self.map.has_left_the_plane {
             return Err(Error::new(
                 "the pattern has reached the largest coordinates that tiles can hold",
             )
@@ -112,9 +109,9 @@ impl<T: Tiling> Sparse<T> {
             .chunks(each)
             .zip(self.fresh.chunks_mut(each * length))
             .zip(self.outcomes.chunks_mut(each));
-        let (tiling, board) = (&self.tiling, &self.board);
+        let (tiling, map) = (&self.tiling, &self.map);
         threads::for_each(parts, &mut self.scratch, |((slots, fresh), outcomes), scratch| {
-            tiling.step(Share { board, slots, fresh, outcomes, stride, generation }, scratch)
+            tiling.step(Share { map, slots, fresh, outcomes, stride, generation }, scratch)
         })?;
         self.commit(reach);
         self.awake_for = Some(stride).filter(|_| self.tiling.is_deterministic());
@@ -125,23 +122,23 @@ impl<T: Tiling> Sparse<T> {
         let fresh = self.fresh.chunks_exact(self.tiling.tile_words());
         for ((&slot, outcome), words) in self.stepping.iter().zip(&self.outcomes).zip(fresh) {
             let Some(changed) = outcome.changed else { continue };
-            self.board.words_mut(slot).copy_from_slice(words);
+            self.map.words_mut(slot).copy_from_slice(words);
             let before = std::mem::replace(
-                &mut self.board.tiles[slot as usize].population,
+                &mut self.map.tiles[slot as usize].population,
                 outcome.population,
             );
             self.population =
                 self.population.map(|all| all + u64::from(outcome.population) - u64::from(before));
-            self.board.wake_around(slot, changed, reach);
+            self.map.wake_around(slot, changed, reach);
         }
-        if self.board.check_room(0).is_ok() {
-            self.stepping.iter().for_each(|&slot| self.board.remove_if_idle(slot));
+        if self.map.check_room(0).is_ok() {
+            self.stepping.iter().for_each(|&slot| self.map.remove_if_idle(slot));
         }
     }
 
-    fn edit(&mut self) -> (&T, &mut Board<T::Word>) {
+    fn edit(&mut self) -> (&T, &mut TileMap<T::Word>) {
         (self.awake_for, self.population) = (None, None);
-        (&self.tiling, &mut self.board)
+        (&self.tiling, &mut self.map)
     }
 
     fn count_cells(&self, which: impl Fn(&Strip) -> u64) -> u64 {
@@ -155,8 +152,8 @@ impl<T: Tiling> Sparse<T> {
 
 impl<T: Tiling> Scan for Sparse<T> {
     fn strips(&self, rect: Rect, row_step: u64, mut visit: impl FnMut(i64, i64, Strip)) {
-        for slot in self.board.slots_in(rect) {
-            let (area, words) = (self.board.tiles[slot as usize].rect, self.board.words(slot));
+        for slot in self.map.slots_in(rect) {
+            let (area, words) = (self.map.tiles[slot as usize].rect, self.map.words(slot));
             for y in scan::rows_of(area, row_step) {
                 for x in (0..area.width as usize).step_by(64) {
                     let word = |plane| self.tiling.word(words, plane, x, (y - area.y) as usize);
@@ -184,14 +181,14 @@ impl<T: Tiling> Engine for Sparse<T> {
         while *generation < *target && !cancel.is_cancelled() {
             let stride = self.tiling.stride(
                 generation.wrapping_u64(),
-                generation.distance_to(target).min(self.board.narrowest()),
+                generation.distance_to(target).min(self.map.narrowest()),
             );
             self.pass(stride, generation.wrapping_u64())?;
             *generation += stride.generations as u64;
             // With nothing awake, further passes of the same kind change nothing.
             let repeats = self.awake_for
                 == Some(self.tiling.stride(generation.wrapping_u64(), stride.generations as u64));
-            if self.board.awake() == 0 && (repeats || self.population == Some(0)) {
+            if self.map.awake() == 0 && (repeats || self.population == Some(0)) {
                 let left = target.saturating_sub(generation);
                 *generation = target.saturating_sub(&Count(left.0 % stride.generations));
             }
@@ -200,12 +197,12 @@ impl<T: Tiling> Engine for Sparse<T> {
     }
 
     fn get(&self, x: i64, y: i64) -> u8 {
-        let slot = self.board.find(x, y);
-        let area = self.board.tiles[slot as usize].rect;
-        if slot == board::EMPTY {
+        let slot = self.map.find(x, y);
+        let area = self.map.tiles[slot as usize].rect;
+        if slot == tile_map::EMPTY {
             0
         } else {
-            self.tiling.get(self.board.words(slot), (x - area.x) as usize, (y - area.y) as usize)
+            self.tiling.get(self.map.words(slot), (x - area.x) as usize, (y - area.y) as usize)
         }
     }
 
@@ -213,17 +210,17 @@ impl<T: Tiling> Engine for Sparse<T> {
         if self.get(x, y) == state {
             return;
         }
-        let (tiling, board) = self.edit();
-        let slot = board.find_or_add(x, y);
-        let area = board.tiles[slot as usize].rect;
+        let (tiling, map) = self.edit();
+        let slot = map.find_or_add(x, y);
+        let area = map.tiles[slot as usize].rect;
         let word = |plane| u64::from(state >> plane);
-        tiling.write(board.words_mut(slot), (x - area.x) as usize, (y - area.y) as usize, 1, word);
+        tiling.write(map.words_mut(slot), (x - area.x) as usize, (y - area.y) as usize, 1, word);
     }
 
     fn read(&self, rect: Rect) -> Cells {
         let mut cells = Cells::default();
-        for slot in self.board.slots_in(rect) {
-            let (area, words) = (self.board.tiles[slot as usize].rect, self.board.words(slot));
+        for slot in self.map.slots_in(rect) {
+            let (area, words) = (self.map.tiles[slot as usize].rect, self.map.words(slot));
             let word = |plane, x: i64, y: i64| {
                 self.tiling.word(words, plane, (x - area.x) as usize, (y - area.y) as usize)
             };
@@ -235,27 +232,27 @@ impl<T: Tiling> Engine for Sparse<T> {
     fn check_room(&self, cells: &Cells) -> Result<()> {
         let areas = cells
             .tiles()
-            .flat_map(|(x, y, _)| self.board.areas(Rect::new(x, y, TILE as u64, TILE as u64)));
+            .flat_map(|(x, y, _)| self.map.areas(Rect::new(x, y, TILE as u64, TILE as u64)));
         // Counting the tiles exactly takes time, so only a pattern that may not fit is counted.
-        self.board
+        self.map
             .check_room(9 * cells.tiles().len())
-            .or_else(|_| self.board.check_room(areas.collect::<FxHashSet<_>>().len()))
+            .or_else(|_| self.map.check_room(areas.collect::<FxHashSet<_>>().len()))
     }
 
     fn overlay(&mut self, cells: &Cells) {
-        let (tiling, board) = self.edit();
+        let (tiling, map) = self.edit();
         for (left, top, tile) in cells.tiles() {
             let square = Rect::new(left, top, TILE as u64, TILE as u64);
             let occupied: [u64; TILE] = std::array::from_fn(|row| tile.occupied(row));
-            for area in board.areas(square) {
+            for area in map.areas(square) {
                 let part = area.intersect(square);
                 let (skipped, inside) = (part.x - left, column_mask(left, part.x, part.right()));
                 let rows = (part.y - top) as usize..(part.bottom() - top) as usize;
                 if occupied[rows.clone()].iter().all(|row| row & inside == 0) {
                     continue;
                 }
-                let slot = board.find_or_add(part.x, part.y);
-                let (words, x) = (board.words_mut(slot), (part.x - area.x) as usize);
+                let slot = map.find_or_add(part.x, part.y);
+                let (words, x) = (map.words_mut(slot), (part.x - area.x) as usize);
                 for (row, y) in rows.zip((part.y - area.y) as usize..) {
                     let word = |plane: usize| {
                         tile.planes.get(plane).map_or(0, |rows| rows[row] >> skipped)
@@ -267,18 +264,18 @@ impl<T: Tiling> Engine for Sparse<T> {
     }
 
     fn erase(&mut self, rect: Rect) {
-        let (tiling, board) = self.edit();
-        if rect.encloses(board.rect()) {
-            return board.clear();
+        let (tiling, map) = self.edit();
+        if rect.encloses(map.rect()) {
+            return map.clear();
         }
-        for slot in board.slots_in(rect) {
-            let area = board.tiles[slot as usize].rect;
+        for slot in map.slots_in(rect) {
+            let area = map.tiles[slot as usize].rect;
             let part = area.intersect(rect);
             for y in part.y..part.bottom() {
                 for x in (part.x..part.right()).step_by(64) {
                     let cells = column_mask(x, x, part.right());
                     tiling.write(
-                        board.words_mut(slot),
+                        map.words_mut(slot),
                         (x - area.x) as usize,
                         (y - area.y) as usize,
                         cells,
@@ -299,12 +296,12 @@ impl<T: Tiling> Engine for Sparse<T> {
 
     fn bbox(&self) -> Option<Rect> {
         let mut bbox: Option<Rect> = None;
-        for slot in self.board.slots() {
-            let area = self.board.tiles[slot as usize].rect;
+        for slot in self.map.slots() {
+            let area = self.map.tiles[slot as usize].rect;
             if !bbox.is_some_and(|bbox| bbox.encloses(area))
                 && let Some(cells) = self
                     .tiling
-                    .compare(self.board.words(board::EMPTY), self.board.words(slot))
+                    .compare(self.map.words(tile_map::EMPTY), self.map.words(slot))
                     .changed
             {
                 let [left, top, right, bottom] = cells.map(i64::from);
@@ -317,13 +314,13 @@ impl<T: Tiling> Engine for Sparse<T> {
     }
 
     fn sample(&self, view: Viewport, samples: &mut [Sample]) {
-        let is_crowded = self.board.len() * SAMPLES_PER_TILE > samples.len().max(1 << 16);
+        let is_crowded = self.map.len() * SAMPLES_PER_TILE > samples.len().max(1 << 16);
         let row_step =
             if is_crowded { scan::sampling_step(view, 2 * self.tiling.side() as u64) } else { 1 };
         self.scan_samples(view, row_step, samples);
     }
 
     fn tiles(&self) -> u64 {
-        (self.board.len() * self.tiling.side().pow(2)).div_ceil(TILE * TILE) as u64
+        (self.map.len() * self.tiling.side().pow(2)).div_ceil(TILE * TILE) as u64
     }
 }

@@ -1,6 +1,6 @@
 //! What the sparse engine needs from a way of storing and stepping tiles.
 
-use super::board::Board;
+use super::tile_map::TileMap;
 use crate::base::Result;
 
 /// What one pass does to the board.
@@ -23,7 +23,7 @@ pub(in crate::engine) struct Outcome {
 
 /// One thread's part of a pass: it fills in `fresh` and `outcomes` for each of `slots`.
 pub(in crate::engine) struct Share<'a, Word> {
-    pub board: &'a Board<Word>,
+    pub map: &'a TileMap<Word>,
     pub slots: &'a [u32],
     pub fresh: &'a mut [Word],
     pub outcomes: &'a mut [Outcome],

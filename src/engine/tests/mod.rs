@@ -5,7 +5,7 @@ pub(crate) mod rules;
 mod stepping;
 
 use super::Universe;
-use super::plan::Plan;
+use super::factory::Factory;
 use crate::base::random::Random;
 use crate::base::{EngineKind, Grid, Rect, Settings};
 use crate::cells::Cells;
@@ -35,11 +35,14 @@ fn universe(
     backend: Backend,
     threads: usize,
 ) -> Universe {
-    let mut plan =
-        Plan::new(rule.clone(), grid, Settings { engine, threads, seed: 9, ..Settings::default() })
-            .unwrap();
-    plan.backend = backend;
-    Universe::with_plan(plan).unwrap()
+    let mut factory = Factory::new(
+        rule.clone(),
+        grid,
+        Settings { engine, threads, seed: 9, ..Settings::default() },
+    )
+    .unwrap();
+    factory.backend = backend;
+    Universe::with_factory(factory).unwrap()
 }
 
 fn reference(rule: &Rule, grid: Grid) -> Universe {
@@ -48,10 +51,10 @@ fn reference(rule: &Rule, grid: Grid) -> Universe {
 
 /// Every engine that can run the rule on the grid, on every backend, each with its name.
 fn fast_paths(rule: &Rule, grid: Grid, threads: usize) -> Vec<(String, Universe)> {
-    let plan = Plan::new(rule.clone(), grid, Settings::default()).unwrap();
+    let factory = Factory::new(rule.clone(), grid, Settings::default()).unwrap();
     let engines = [EngineKind::Dense, EngineKind::Sparse]
         .into_iter()
-        .filter(|&engine| plan.allows(engine).is_ok());
+        .filter(|&engine| factory.allows(engine).is_ok());
     let paths =
         engines.flat_map(|engine| Backend::available().map(move |backend| (engine, backend)));
     let named = |(engine, backend)| {

@@ -7,7 +7,7 @@ use crate::base::{
 };
 use crate::cells::Cells;
 use crate::engine::Universe;
-use crate::engine::plan::Plan;
+use crate::engine::factory::Factory;
 use crate::rule::{DiagramBuilder, Neighborhood, Question, Rule, Step, Transition};
 use crate::simd::Backend;
 
@@ -293,10 +293,10 @@ fn a_crowded_plane_gives_the_same_cells_in_and_out_of_its_frame() {
         [("B2/S", [130, 100, 1]), ("B3/S23", [200, 1700, 120]), ("345/2/4", [150, 1, 130])]
     {
         let rule: Rule = rule.parse().unwrap();
-        let plan = Plan::new(rule.clone(), Grid::UNBOUNDED, Settings::default()).unwrap();
+        let factory = Factory::new(rule.clone(), Grid::UNBOUNDED, Settings::default()).unwrap();
         let (mut framed, mut generation) =
-            (plan.build(EngineKind::Sparse).unwrap(), Count::default());
-        let mut tiles = universe(&rule, Grid::UNBOUNDED, EngineKind::Sparse, plan.backend, 1);
+            (factory.build(EngineKind::Sparse).unwrap(), Count::default());
+        let mut tiles = universe(&rule, Grid::UNBOUNDED, EngineKind::Sparse, factory.backend, 1);
         tiles.randomize(Rect::new(-301, -77, 600, 500), 0.3, 4).unwrap();
         framed.overlay(&tiles.read(Rect::EVERYTHING));
         let mut was_framed = false;

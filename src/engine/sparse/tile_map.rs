@@ -21,7 +21,7 @@ pub(in crate::engine) struct TileInfo {
     is_awake: bool,
 }
 
-pub(in crate::engine) struct Board<Word> {
+pub(in crate::engine) struct TileMap<Word> {
     rect: Rect,
     axes: [Axis; 2],
     slots: FxHashMap<[i64; 2], u32>,
@@ -35,10 +35,10 @@ pub(in crate::engine) struct Board<Word> {
     pub has_left_the_plane: bool,
 }
 
-impl<Word: Copy + Default> Board<Word> {
+impl<Word: Copy + Default> TileMap<Word> {
     pub fn new(grid: Grid, side: usize, tile_words: usize, memory_limit: u64) -> Self {
         let wraps = grid.topology() == Topology::Torus;
-        Board {
+        TileMap {
             rect: grid.rect(),
             axes: [grid.width(), grid.height()].map(|length| Axis::new(length, wraps, side)),
             slots: FxHashMap::default(),

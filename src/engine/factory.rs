@@ -12,7 +12,7 @@ use crate::pattern::Pattern;
 use crate::rule::{Rule, Table, Transition};
 use crate::simd::Backend;
 
-pub(super) struct Plan {
+pub(super) struct Factory {
     pub rule: Rule,
     pub grid: Grid,
     pub settings: Settings,
@@ -21,15 +21,15 @@ pub(super) struct Plan {
     phases: Vec<Rule>,
 }
 
-impl Plan {
-    pub fn new(rule: Rule, grid: Grid, settings: Settings) -> Result<Plan> {
+impl Factory {
+    pub fn new(rule: Rule, grid: Grid, settings: Settings) -> Result<Factory> {
         grid.check_range(rule.range())?;
         let phases = if grid.dims().is_some() {
             vec![rule.clone()]
         } else {
             phases_on_an_infinite_grid(&rule)?
         };
-        Ok(Plan { backend: Backend::new(settings.simd)?, rule, grid, settings, phases })
+        Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, settings, phases })
     }
 
     /// The engine that a run starts on.
@@ -74,7 +74,7 @@ impl Plan {
     /// An empty engine.
     pub fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
         self.allows(kind)?;
-        let Plan { grid, settings, backend, .. } = *self;
+        let Factory { grid, settings, backend, .. } = *self;
         let rule = &self.phases[0];
         let byte_kernel = || {
             ByteKernel::new(rule, backend, settings.seed)

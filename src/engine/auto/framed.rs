@@ -7,11 +7,11 @@ use crate::base::{
     Cancel, Count, EngineKind, Grid, Rect, Result, Sample, Settings, Topology, Viewport,
 };
 use crate::cells::{Cells, TILE};
-use crate::engine::Engine;
 use crate::engine::access::scan::{self, Scan};
 use crate::engine::access::strip::Strip;
 use crate::engine::dense::BitGrid;
 use crate::engine::sparse::{BitTiles, HALO, Sparse};
+use crate::engine::{Edit, Engine, Snapshot, View};
 use crate::rule::Rule;
 use crate::simd::Backend;
 
@@ -176,7 +176,9 @@ impl Engine for Framed {
         }
         Ok(())
     }
+}
 
+impl View for Framed {
     fn get(&self, x: i64, y: i64) -> u8 {
         match &self.frame {
             Some(Frame { grid, rect, .. }) if rect.contains(x, y) => {
@@ -184,27 +186,6 @@ impl Engine for Framed {
             }
             _ => self.tiles.get(x, y),
         }
-    }
-
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        self.leave_frame().set(x, y, state);
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        self.frame.as_ref().map_or_else(|| self.tiles.read(rect), |frame| frame.read(rect))
-    }
-
-    fn check_room(&self, cells: &Cells) -> Result<()> {
-        self.tiles.check_room(cells)
-    }
-
-    fn overlay(&mut self, cells: &Cells) {
-        self.leave_frame().overlay(cells);
-    }
-
-    fn erase(&mut self, rect: Rect) {
-        self.frame.take_if(|frame| rect.encloses(frame.rect));
-        self.leave_frame().erase(rect);
     }
 
     fn population(&self) -> Count {
@@ -243,5 +224,30 @@ impl Engine for Framed {
 
     fn tiles(&self) -> u64 {
         self.current().tiles()
+    }
+}
+
+impl Edit for Framed {
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        self.leave_frame().set(x, y, state);
+    }
+
+    fn check_room(&self, cells: &Cells) -> Result<()> {
+        self.tiles.check_room(cells)
+    }
+
+    fn overlay(&mut self, cells: &Cells) {
+        self.leave_frame().overlay(cells);
+    }
+
+    fn erase(&mut self, rect: Rect) {
+        self.frame.take_if(|frame| rect.encloses(frame.rect));
+        self.leave_frame().erase(rect);
+    }
+}
+
+impl Snapshot for Framed {
+    fn read(&self, rect: Rect) -> Cells {
+        self.frame.as_ref().map_or_else(|| self.tiles.read(rect), |frame| frame.read(rect))
     }
 }

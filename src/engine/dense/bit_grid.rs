@@ -12,7 +12,7 @@ use crate::base::{
 use crate::cells::{Cells, TILE};
 use crate::engine::access::scan::{self, Scan};
 use crate::engine::access::strip::Strip;
-use crate::engine::{Engine, threads};
+use crate::engine::{Edit, Engine, Snapshot, View, threads};
 use crate::kernel::bits::BitKernel;
 use crate::rule::Rule;
 use crate::simd::{Backend, Words};
@@ -157,36 +157,47 @@ impl Engine for BitGrid {
         }
         Ok(())
     }
+}
 
+impl View for BitGrid {
     fn get(&self, x: i64, y: i64) -> u8 {
         let (x, y) = self.layout.oriented(x as usize, y as usize);
         self.layout.get(&self.words, self.layout.place(x, y))
     }
 
+    fn population(&self) -> Count {
+        (self.area() - self.count_state(0)).into()
+    }
+
+    fn count(&self, state: u8) -> Count {
+        self.count_state(state).into()
+    }
+
+    fn bbox(&self) -> Option<Rect> {
+        self.kernel
+            .backend()
+            .run(Bounds(&self.layout, &self.words))
+            .map(|rect| self.layout.oriented_rect(rect))
+    }
+
+    fn sample(&self, view: Viewport, samples: &mut [Sample]) {
+        let (layout, words, grid) = (&self.layout, &self.words[..], self.rect());
+        match view.shift {
+            1..=6 => self.kernel.backend().run(SampleBlocks { layout, words, grid, view, samples }),
+            _ => self.scan_samples(view, scan::sampling_step(view, grid.height), samples),
+        }
+    }
+
+    fn tiles(&self) -> u64 {
+        self.area().div_ceil((TILE * TILE) as u64)
+    }
+}
+
+impl Edit for BitGrid {
     fn set(&mut self, x: i64, y: i64, state: u8) {
         let (x, y) = self.layout.oriented(x as usize, y as usize);
         self.layout.set(&mut self.words, self.layout.place(x, y), state);
         self.edited = true;
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        let (mut cells, rect) = (Cells::default(), rect.intersect(self.rect()));
-        let (mut rows, mut band) = (Rows::new(&self.layout), Vec::new());
-        for top in
-            (rect.y & -(TILE as i64)..rect.bottom()).step_by(TILE).filter(|_| !rect.is_empty())
-        {
-            let part = rect.intersect(Rect::new(rect.x, top, rect.width, TILE as u64));
-            band.clear();
-            for y in part.y..part.bottom() {
-                band.extend_from_slice(rows.read(&self.words, y as usize));
-            }
-            let (planes, stride) = (self.layout.planes, rows.stride);
-            let word = |plane, x: i64, y: i64| {
-                band[((y - part.y) as usize * planes + plane) * stride + x as usize / 64]
-            };
-            scan::collect(&mut cells, part, 0, planes, word);
-        }
-        cells
     }
 
     fn overlay(&mut self, cells: &Cells) {
@@ -223,32 +234,27 @@ impl Engine for BitGrid {
         }
         self.edited = true;
     }
+}
 
-    fn population(&self) -> Count {
-        (self.area() - self.count_state(0)).into()
-    }
-
-    fn count(&self, state: u8) -> Count {
-        self.count_state(state).into()
-    }
-
-    fn bbox(&self) -> Option<Rect> {
-        self.kernel
-            .backend()
-            .run(Bounds(&self.layout, &self.words))
-            .map(|rect| self.layout.oriented_rect(rect))
-    }
-
-    fn sample(&self, view: Viewport, samples: &mut [Sample]) {
-        let (layout, words, grid) = (&self.layout, &self.words[..], self.rect());
-        match view.shift {
-            1..=6 => self.kernel.backend().run(SampleBlocks { layout, words, grid, view, samples }),
-            _ => self.scan_samples(view, scan::sampling_step(view, grid.height), samples),
+impl Snapshot for BitGrid {
+    fn read(&self, rect: Rect) -> Cells {
+        let (mut cells, rect) = (Cells::default(), rect.intersect(self.rect()));
+        let (mut rows, mut band) = (Rows::new(&self.layout), Vec::new());
+        for top in
+            (rect.y & -(TILE as i64)..rect.bottom()).step_by(TILE).filter(|_| !rect.is_empty())
+        {
+            let part = rect.intersect(Rect::new(rect.x, top, rect.width, TILE as u64));
+            band.clear();
+            for y in part.y..part.bottom() {
+                band.extend_from_slice(rows.read(&self.words, y as usize));
+            }
+            let (planes, stride) = (self.layout.planes, rows.stride);
+            let word = |plane, x: i64, y: i64| {
+                band[((y - part.y) as usize * planes + plane) * stride + x as usize / 64]
+            };
+            scan::collect(&mut cells, part, 0, planes, word);
         }
-    }
-
-    fn tiles(&self) -> u64 {
-        self.area().div_ceil((TILE * TILE) as u64)
+        cells
     }
 
     fn fingerprint(&self) -> u64 {

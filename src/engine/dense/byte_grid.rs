@@ -8,7 +8,7 @@ use crate::base::{
 use crate::cells::{Cells, TILE};
 use crate::engine::access::scan::{self, Scan};
 use crate::engine::access::strip::{Strip, plane_of_bytes};
-use crate::engine::{Engine, Interpreter, fold_hash, threads};
+use crate::engine::{Edit, Engine, Interpreter, Snapshot, View, fold_hash, threads};
 use crate::kernel::bytes::{ByteKernel, Padded, Scratch, Task};
 use crate::kernel::planes_for;
 use crate::rule::Rule;
@@ -203,40 +203,11 @@ impl Engine for ByteGrid {
         }
         Ok(finished)
     }
+}
 
+impl View for ByteGrid {
     fn get(&self, x: i64, y: i64) -> u8 {
         self.bytes()[self.shape.index(x, y)]
-    }
-
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        let index = self.shape.index(x, y);
-        self.bytes_mut()[index] = state;
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        let (mut cells, rect) = (Cells::default(), rect.intersect(self.grid.rect()));
-        let (shape, bytes) = (self.shape, self.bytes());
-        scan::collect(&mut cells, rect, 0, self.planes, |plane, x, y| {
-            plane_of_bytes(&bytes[shape.index(x, y)..], plane)
-        });
-        cells
-    }
-
-    fn overlay(&mut self, cells: &Cells) {
-        let (shape, bytes) = (self.shape, self.bytes_mut());
-        for (x, top, tile) in cells.tiles() {
-            for row in (0..TILE).filter(|&row| tile.occupied(row) != 0) {
-                Strip::from_tile(tile, row)
-                    .paint_bytes(&mut bytes[shape.index(x, top + row as i64)..]);
-            }
-        }
-    }
-
-    fn erase(&mut self, rect: Rect) {
-        let (rect, shape) = (rect.intersect(self.grid.rect()), self.shape);
-        for y in rect.y..rect.bottom() {
-            self.bytes_mut()[shape.index(rect.x, y)..][..rect.width as usize].fill(0);
-        }
     }
 
     fn population(&self) -> Count {
@@ -257,6 +228,41 @@ impl Engine for ByteGrid {
 
     fn tiles(&self) -> u64 {
         (self.shape.width * self.shape.height).div_ceil(TILE * TILE) as u64
+    }
+}
+
+impl Edit for ByteGrid {
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        let index = self.shape.index(x, y);
+        self.bytes_mut()[index] = state;
+    }
+
+    fn overlay(&mut self, cells: &Cells) {
+        let (shape, bytes) = (self.shape, self.bytes_mut());
+        for (x, top, tile) in cells.tiles() {
+            for row in (0..TILE).filter(|&row| tile.occupied(row) != 0) {
+                Strip::from_tile(tile, row)
+                    .paint_bytes(&mut bytes[shape.index(x, top + row as i64)..]);
+            }
+        }
+    }
+
+    fn erase(&mut self, rect: Rect) {
+        let (rect, shape) = (rect.intersect(self.grid.rect()), self.shape);
+        for y in rect.y..rect.bottom() {
+            self.bytes_mut()[shape.index(rect.x, y)..][..rect.width as usize].fill(0);
+        }
+    }
+}
+
+impl Snapshot for ByteGrid {
+    fn read(&self, rect: Rect) -> Cells {
+        let (mut cells, rect) = (Cells::default(), rect.intersect(self.grid.rect()));
+        let (shape, bytes) = (self.shape, self.bytes());
+        scan::collect(&mut cells, rect, 0, self.planes, |plane, x, y| {
+            plane_of_bytes(&bytes[shape.index(x, y)..], plane)
+        });
+        cells
     }
 
     fn fingerprint(&self) -> u64 {

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 
 use num_bigint::BigUint;
 
-use super::Engine;
+use super::{Edit, Engine, Snapshot, View};
 use crate::base::{
     Cancel, Count, EngineKind, Error, ErrorKind, Rect, Result, Sample, Settings, Viewport, memory,
 };
@@ -168,28 +168,11 @@ impl Engine for HashLife {
         }
         Ok(())
     }
+}
 
+impl View for HashLife {
     fn get(&self, x: i64, y: i64) -> u8 {
         self.tree.get(x, y)
-    }
-
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        match state {
-            0 => self.erase(Rect::new(x, y, 1, 1)),
-            _ => self.overlay(&[(x, y, state)].into_iter().collect()),
-        }
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        self.tree.read(rect)
-    }
-
-    fn overlay(&mut self, cells: &Cells) {
-        self.edit(|tree| tree.overlay(cells));
-    }
-
-    fn erase(&mut self, rect: Rect) {
-        self.edit(|tree| tree.erase(rect));
     }
 
     fn population(&self) -> Count {
@@ -213,6 +196,29 @@ impl Engine for HashLife {
 
     fn tiles(&self) -> u64 {
         self.tree.summary(&mut self.summaries.borrow_mut()).tiles
+    }
+}
+
+impl Edit for HashLife {
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        match state {
+            0 => self.erase(Rect::new(x, y, 1, 1)),
+            _ => self.overlay(&[(x, y, state)].into_iter().collect()),
+        }
+    }
+
+    fn overlay(&mut self, cells: &Cells) {
+        self.edit(|tree| tree.overlay(cells));
+    }
+
+    fn erase(&mut self, rect: Rect) {
+        self.edit(|tree| tree.erase(rect));
+    }
+}
+
+impl Snapshot for HashLife {
+    fn read(&self, rect: Rect) -> Cells {
+        self.tree.read(rect)
     }
 
     fn export(&self) -> Pattern {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Engine;
+use super::{Edit, Engine, Snapshot, View};
 use crate::base::random::RowDraws;
 use crate::base::{Cancel, Count, EngineKind, Grid, Rect, Result, Sample, Viewport};
 use crate::cells::{Cells, TILE};
@@ -100,25 +100,11 @@ impl Engine for Reference {
         }
         Ok(())
     }
+}
 
+impl View for Reference {
     fn get(&self, x: i64, y: i64) -> u8 {
         self.cells.get(x, y)
-    }
-
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        self.cells.set(x, y, state);
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        self.cells.cropped(rect)
-    }
-
-    fn overlay(&mut self, cells: &Cells) {
-        self.cells.overlay(cells);
-    }
-
-    fn erase(&mut self, rect: Rect) {
-        self.cells.erase(rect);
     }
 
     fn population(&self) -> Count {
@@ -133,10 +119,6 @@ impl Engine for Reference {
         self.cells.bbox()
     }
 
-    fn tiles(&self) -> u64 {
-        self.cells.tiles().len() as u64
-    }
-
     fn sample(&self, view: Viewport, samples: &mut [Sample]) {
         let mut counts = vec![0u64; samples.len()];
         for (x, y, state) in self.cells.cropped(view.rect()).iter() {
@@ -146,5 +128,29 @@ impl Engine for Reference {
             samples[index] =
                 Sample::new(state, counts[index] as f32 / 4f32.powi(view.shift as i32));
         }
+    }
+
+    fn tiles(&self) -> u64 {
+        self.cells.tiles().len() as u64
+    }
+}
+
+impl Edit for Reference {
+    fn set(&mut self, x: i64, y: i64, state: u8) {
+        self.cells.set(x, y, state);
+    }
+
+    fn overlay(&mut self, cells: &Cells) {
+        self.cells.overlay(cells);
+    }
+
+    fn erase(&mut self, rect: Rect) {
+        self.cells.erase(rect);
+    }
+}
+
+impl Snapshot for Reference {
+    fn read(&self, rect: Rect) -> Cells {
+        self.cells.cropped(rect)
     }
 }

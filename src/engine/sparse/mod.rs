@@ -12,7 +12,7 @@ mod tiling;
 
 use rustc_hash::FxHashSet;
 
-use super::{Engine, threads};
+use super::{Edit, Engine, Snapshot, View, threads};
 use crate::base::{
     Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport,
 };
@@ -195,7 +195,9 @@ impl<T: Tiling> Engine for Sparse<T> {
         }
         Ok(())
     }
+}
 
+impl<T: Tiling> View for Sparse<T> {
     fn get(&self, x: i64, y: i64) -> u8 {
         let slot = self.map.find(x, y);
         let area = self.map.tiles[slot as usize].rect;
@@ -206,6 +208,46 @@ impl<T: Tiling> Engine for Sparse<T> {
         }
     }
 
+    fn population(&self) -> Count {
+        self.population.unwrap_or_else(|| self.count_cells(Strip::occupied)).into()
+    }
+
+    fn count(&self, state: u8) -> Count {
+        self.count_cells(|strip| strip.cells_in(state)).into()
+    }
+
+    fn bbox(&self) -> Option<Rect> {
+        let mut bbox: Option<Rect> = None;
+        for slot in self.map.slots() {
+            let area = self.map.tiles[slot as usize].rect;
+            if !bbox.is_some_and(|bbox| bbox.encloses(area))
+                && let Some(cells) = self
+                    .tiling
+                    .compare(self.map.words(tile_map::EMPTY), self.map.words(slot))
+                    .changed
+            {
+                let [left, top, right, bottom] = cells.map(i64::from);
+                let found =
+                    Rect::between(area.x + left, area.y + top, area.x + right, area.y + bottom);
+                bbox = Some(bbox.map_or(found, |bbox| bbox.union(found)));
+            }
+        }
+        bbox
+    }
+
+    fn sample(&self, view: Viewport, samples: &mut [Sample]) {
+        let is_crowded = self.map.len() * SAMPLES_PER_TILE > samples.len().max(1 << 16);
+        let row_step =
+            if is_crowded { scan::sampling_step(view, 2 * self.tiling.side() as u64) } else { 1 };
+        self.scan_samples(view, row_step, samples);
+    }
+
+    fn tiles(&self) -> u64 {
+        (self.map.len() * self.tiling.side().pow(2)).div_ceil(TILE * TILE) as u64
+    }
+}
+
+impl<T: Tiling> Edit for Sparse<T> {
     fn set(&mut self, x: i64, y: i64, state: u8) {
         if self.get(x, y) == state {
             return;
@@ -215,18 +257,6 @@ impl<T: Tiling> Engine for Sparse<T> {
         let area = map.tiles[slot as usize].rect;
         let word = |plane| u64::from(state >> plane);
         tiling.write(map.words_mut(slot), (x - area.x) as usize, (y - area.y) as usize, 1, word);
-    }
-
-    fn read(&self, rect: Rect) -> Cells {
-        let mut cells = Cells::default();
-        for slot in self.map.slots_in(rect) {
-            let (area, words) = (self.map.tiles[slot as usize].rect, self.map.words(slot));
-            let word = |plane, x: i64, y: i64| {
-                self.tiling.word(words, plane, (x - area.x) as usize, (y - area.y) as usize)
-            };
-            scan::collect(&mut cells, area.intersect(rect), area.x, self.tiling.planes(), word);
-        }
-        cells
     }
 
     fn check_room(&self, cells: &Cells) -> Result<()> {
@@ -285,42 +315,18 @@ impl<T: Tiling> Engine for Sparse<T> {
             }
         }
     }
+}
 
-    fn population(&self) -> Count {
-        self.population.unwrap_or_else(|| self.count_cells(Strip::occupied)).into()
-    }
-
-    fn count(&self, state: u8) -> Count {
-        self.count_cells(|strip| strip.cells_in(state)).into()
-    }
-
-    fn bbox(&self) -> Option<Rect> {
-        let mut bbox: Option<Rect> = None;
-        for slot in self.map.slots() {
-            let area = self.map.tiles[slot as usize].rect;
-            if !bbox.is_some_and(|bbox| bbox.encloses(area))
-                && let Some(cells) = self
-                    .tiling
-                    .compare(self.map.words(tile_map::EMPTY), self.map.words(slot))
-                    .changed
-            {
-                let [left, top, right, bottom] = cells.map(i64::from);
-                let found =
-                    Rect::between(area.x + left, area.y + top, area.x + right, area.y + bottom);
-                bbox = Some(bbox.map_or(found, |bbox| bbox.union(found)));
-            }
+impl<T: Tiling> Snapshot for Sparse<T> {
+    fn read(&self, rect: Rect) -> Cells {
+        let mut cells = Cells::default();
+        for slot in self.map.slots_in(rect) {
+            let (area, words) = (self.map.tiles[slot as usize].rect, self.map.words(slot));
+            let word = |plane, x: i64, y: i64| {
+                self.tiling.word(words, plane, (x - area.x) as usize, (y - area.y) as usize)
+            };
+            scan::collect(&mut cells, area.intersect(rect), area.x, self.tiling.planes(), word);
         }
-        bbox
-    }
-
-    fn sample(&self, view: Viewport, samples: &mut [Sample]) {
-        let is_crowded = self.map.len() * SAMPLES_PER_TILE > samples.len().max(1 << 16);
-        let row_step =
-            if is_crowded { scan::sampling_step(view, 2 * self.tiling.side() as u64) } else { 1 };
-        self.scan_samples(view, row_step, samples);
-    }
-
-    fn tiles(&self) -> u64 {
-        (self.map.len() * self.tiling.side().pow(2)).div_ceil(TILE * TILE) as u64
+        cells
     }
 }

@@ -8,6 +8,8 @@
 
 #[cfg(feature = "probes")]
 mod ceiling;
+#[cfg(target_arch = "x86_64")]
+mod executable;
 pub(crate) mod gates;
 #[cfg(test)]
 mod model;

@@ -1,9 +1,9 @@
 //! A circuit's program as x86-64 machine code.
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
-use memmap2::{Mmap, MmapMut};
 
 use super::{Address, Logic, Operand, Operation, Program, Target};
+use crate::simd::executable::Executable;
 use crate::simd::{Backend, Vector};
 
 /// The three input lines, the output line, the bytes to do, and scratch space.
@@ -19,7 +19,7 @@ const POSITION: Register = Register::RAX;
 const CARRIED: [Register; 3] = [Register::R10, Register::R11, Register::RBX];
 
 pub(crate) struct NativeCode {
-    code: Mmap,
+    code: Executable,
     vector_bytes: usize,
     planes: usize,
     scratch_vectors: usize,
@@ -39,12 +39,7 @@ impl NativeCode {
     pub fn new(program: &Program, backend: Backend) -> Option<NativeCode> {
         assert!(Self::target(backend) == Some(program.target) && program.stays_in_bounds());
         let vector_bytes = 8 * backend.lanes();
-        let bytes = Assembler { program, vector_bytes, encoder: Encoder::new(64), length: 0 }
-            .assemble()
-            .ok()?;
-        let mut memory = MmapMut::map_anon(bytes.len()).ok()?;
-        memory.copy_from_slice(&bytes);
-        let code = memory.make_exec().ok()?;
+        let code = Executable::new(&assemble(program, vector_bytes))?;
         Some(NativeCode {
             code,
             vector_bytes,
@@ -82,6 +77,14 @@ impl NativeCode {
             );
         }
     }
+}
+
+/// An instruction that cannot be encoded is a bug in the program's compiler. It is no `Error`,
+/// because `auto` takes an engine that it cannot build for one that does not fit, and carries on.
+fn assemble(program: &Program, vector_bytes: usize) -> Vec<u8> {
+    Assembler { program, vector_bytes, encoder: Encoder::new(64), length: 0 }
+        .assemble()
+        .unwrap_or_else(|error| panic!("a circuit cannot be encoded: {error}"))
 }
 
 struct Assembler<'a> {
@@ -212,5 +215,25 @@ fn binary(logic: Logic, wide: bool) -> Code {
         (Logic::Or, true) => Code::EVEX_Vporq_zmm_k1z_zmm_zmmm512b64,
         (Logic::Xor, true) => Code::EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64,
         (Logic::NotAnd, true) => Code::EVEX_Vpandnq_zmm_k1z_zmm_zmmm512b64,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "a circuit cannot be encoded")]
+    fn a_register_that_the_cpu_lacks_is_not_passed_over() {
+        let program = Program {
+            target: Target::AVX2,
+            planes: 1,
+            prologue: Vec::new(),
+            body: vec![Operation::Ones { to: 16 }],
+            registers: 17,
+            spills: 0,
+            carried: 0,
+        };
+        assemble(&program, 32);
     }
 }

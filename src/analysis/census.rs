@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::ash::course::Course;
 use super::ash::{Ash, settle};
 use super::budget::{Budget, GaveUp, Halt};
-use super::catalog::Catalog;
-use super::course::Course;
+use super::objects::catalog::Catalog;
 use super::probe::Probe;
 use crate::base::random::derive;
 use crate::base::{Cancel, EngineKind, Grid, Rect, Result, Settings};

@@ -1,8 +1,8 @@
 //! A pattern on its way to settling.
 
-use super::budget::{GaveUp, Halt};
-use super::points::{self, Point};
-use super::probe::Probe;
+use crate::analysis::budget::{GaveUp, Halt};
+use crate::analysis::objects::points::{self, Point};
+use crate::analysis::probe::Probe;
 use crate::base::{Rect, Result};
 use crate::engine::Ribbons;
 
@@ -10,7 +10,7 @@ use crate::engine::Ribbons;
 pub(super) const STRIDE: u64 = 3 * Ribbons::STRIDE;
 
 /// Runs on [`Ribbons`] while the rule and the pattern suit them, and otherwise in its probe.
-pub(super) struct Course {
+pub(in crate::analysis) struct Course {
     pub probe: Probe,
     ribbons: Option<Ribbons>,
     is_on_ribbons: bool,

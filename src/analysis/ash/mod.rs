@@ -3,10 +3,12 @@
 //! A steady population only suggests when to look. The proof is that the cells fall into objects
 //! that each repeat when left alone, and of which no two will ever share a neighbour.
 
-use super::budget::{Budget, GaveUp, Halt};
-use super::catalog::{Catalog, Object};
-use super::course::{Course, STRIDE};
-use super::points::{self, DisjointSets, Point};
+pub(super) mod course;
+
+use crate::analysis::budget::{Budget, GaveUp, Halt};
+use crate::analysis::objects::catalog::{Catalog, Object};
+use crate::analysis::objects::points::{self, DisjointSets, Point};
+use course::{Course, STRIDE};
 
 /// What a pattern has become at `generation`, and stays for ever.
 pub(super) struct Ash {

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::identify::gcd;
-use super::names::common_name;
-use super::probe::Motion;
+use super::gcd;
+use crate::analysis::objects::names::common_name;
+use crate::analysis::probe::Motion;
 use crate::base::{Grid, Rect};
 use crate::cells::Cells;
 use crate::rule::Rule;
@@ -60,7 +60,7 @@ pub(crate) struct Identity {
     pub(super) extent: Option<[u64; 2]>,
     /// The mean number of cells that change in a generation.
     pub(super) heat: Option<f64>,
-    pub(super) apgcode: Option<String>,
+    pub(in crate::analysis) apgcode: Option<String>,
     pub(super) rules: Option<[String; 2]>,
     /// What it leaves: apgcodes and their counts, commonest first.
     pub(super) objects: Vec<(String, u64)>,

@@ -1,10 +1,10 @@
 //! When a pattern became what it stays.
 
-use super::ash::Ash;
-use super::budget::Halt;
-use super::points;
-use super::probe::Probe;
 use super::rule_range::RuleRange;
+use crate::analysis::ash::Ash;
+use crate::analysis::budget::Halt;
+use crate::analysis::objects::points;
+use crate::analysis::probe::Probe;
 use crate::cells::Cells;
 
 /// The story of a pattern that comes to rest.

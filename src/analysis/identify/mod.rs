@@ -1,19 +1,23 @@
 //! Finds out what a pattern is.
 
-use super::apgcode::{Apgcode, symmetries};
-use super::ash::settle;
-use super::board::difference;
-use super::budget::{Budget, GaveUp, Halt};
-use super::catalog::Catalog;
-use super::census::Tally;
-use super::course::Course;
-use super::identity::{Identity, Kind};
-use super::lifespan::{history, widen};
-use super::probe::{Motion, Probe};
-use super::rule_range::RuleRange;
+mod identity;
+mod lifespan;
+mod rule_range;
+
+use crate::analysis::ash::course::Course;
+use crate::analysis::ash::settle;
+use crate::analysis::budget::{Budget, GaveUp, Halt};
+use crate::analysis::census::Tally;
+use crate::analysis::metrics::figures::difference;
+use crate::analysis::objects::apgcode::{Apgcode, symmetries};
+use crate::analysis::objects::catalog::Catalog;
+use crate::analysis::probe::{Motion, Probe};
 use crate::base::{Cancel, Grid, Rect, Result, Settings, Topology};
 use crate::cells::Cells;
 use crate::rule::Rule;
+use identity::{Identity, Kind};
+use lifespan::{history, widen};
+use rule_range::RuleRange;
 
 /// Periods up to this one are looked for before the pattern is searched for separate objects.
 const SHORT_PERIOD: u64 = 1024;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::probe::background_flashes;
+use crate::analysis::probe::background_flashes;
 use crate::cells::Cells;
 use crate::rule::{Offset, Rule, Table, hensel};
 

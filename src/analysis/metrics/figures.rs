@@ -8,7 +8,7 @@ use crate::cells::{Cells, TILE, Tile, set_bits};
 const BLOCK: u64 = 4;
 
 /// The cells whose states differ, in state 1.
-pub(super) fn difference(a: &Cells, b: &Cells) -> Cells {
+pub(in crate::analysis) fn difference(a: &Cells, b: &Cells) -> Cells {
     let (mut changed, empty) = (Cells::default(), Tile::default());
     let only_in_b = b.tiles().filter(|&(x, y, _)| a.tile(x, y).is_none());
     for (x, y, _) in a.tiles().chain(only_in_b) {

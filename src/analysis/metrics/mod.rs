@@ -1,13 +1,16 @@
 //! Measures how a whole board behaves, and puts it in a class.
 
+mod cycle;
+pub(super) mod figures;
+
 use serde::{Deserialize, Serialize};
 
-use super::board::{busy_blocks, difference, entropy};
-use super::cycle::{Cycle, Trail};
 use crate::base::random::{Random, derive};
 use crate::base::{Count, Rect, Result};
 use crate::cells::Cells;
 use crate::engine::Universe;
+use cycle::{Cycle, Trail};
+use figures::{busy_blocks, difference, entropy};
 
 /// A multiple of the common short periods: a cell that differs after so long is really busy.
 const SHORT_PERIODS: u64 = 12;

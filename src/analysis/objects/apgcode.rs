@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::probe::Motion;
+use crate::analysis::probe::Motion;
 use crate::base::Rect;
 use crate::cells::Cells;
 use crate::pattern::wechsler;
@@ -12,7 +12,7 @@ use crate::rule::{Offset, Rule};
 const LONGEST_SIDE: u64 = 1000;
 
 /// The rotations and reflections that are proved to keep `rule`, as [`Apgcode::new`] takes them.
-pub(super) fn symmetries(rule: &Rule) -> Vec<[Offset; 2]> {
+pub(in crate::analysis) fn symmetries(rule: &Rule) -> Vec<[Offset; 2]> {
     let lattice = rule.lattice();
     let turn = |offset: Offset| offset.turned(lattice);
     let (east, south) = (Offset::new(1, 0), Offset::new(0, 1));
@@ -25,7 +25,7 @@ pub(super) fn symmetries(rule: &Rule) -> Vec<[Offset; 2]> {
     all.into_iter().flatten().filter(keeps_rule).collect()
 }
 
-pub(super) struct Apgcode<'a> {
+pub(in crate::analysis) struct Apgcode<'a> {
     /// Where each symmetry takes a step east, and a step south.
     symmetries: &'a [[Offset; 2]],
     best: Option<String>,

@@ -5,17 +5,17 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::apgcode::{Apgcode, symmetries};
-use super::budget::Halt;
 use super::points::{self, Point};
-use super::probe::{Motion, Probe};
 use super::separate::{neighborhood, separate};
+use crate::analysis::budget::Halt;
+use crate::analysis::probe::{Motion, Probe};
 use crate::rule::{Neighborhood, Offset};
 
 /// The most cells, over all phases, that are remembered; then the catalog starts afresh.
 const CAPACITY: u64 = 1 << 22;
 
 /// The whole cycle of a pattern that repeats. Positions count from the corner of its first phase.
-pub(super) struct Orbit {
+pub(in crate::analysis) struct Orbit {
     pub motion: Motion,
     pub phases: Vec<Vec<Point>>,
     /// For each axis, the first and last coordinate it reaches, seen by one who moves with it.
@@ -43,7 +43,7 @@ impl Orbit {
 
 /// A repeating pattern at a place.
 #[derive(Clone)]
-pub(super) struct Object {
+pub(in crate::analysis) struct Object {
     pub orbit: Arc<Orbit>,
     pub corner: [i64; 2],
 }
@@ -64,7 +64,7 @@ enum Entry {
     NotWithin(u64),
 }
 
-pub(super) struct Catalog {
+pub(in crate::analysis) struct Catalog {
     probe: Probe,
     symmetries: Vec<[Offset; 2]>,
     neighborhood: Neighborhood,

@@ -5,7 +5,7 @@ use crate::cells::Cells;
 
 /// A cell that is not in state 0. Lists of points are kept in row order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Point {
+pub(in crate::analysis) struct Point {
     pub y: i64,
     pub x: i64,
     pub state: u8,
@@ -17,7 +17,7 @@ impl Point {
     }
 }
 
-pub(super) fn from_cells(cells: &Cells) -> Vec<Point> {
+pub(in crate::analysis) fn from_cells(cells: &Cells) -> Vec<Point> {
     let mut points: Vec<_> = cells.iter().map(|(x, y, state)| Point { y, x, state }).collect();
     points.sort_unstable();
     points
@@ -28,7 +28,7 @@ pub(super) fn to_cells(points: &[Point]) -> Cells {
 }
 
 /// The box around the points; empty if there are none.
-pub(super) fn bbox(points: &[Point]) -> Rect {
+pub(in crate::analysis) fn bbox(points: &[Point]) -> Rect {
     let each = points.iter().map(|point| Rect::new(point.x, point.y, 1, 1));
     each.reduce(Rect::union).unwrap_or_default()
 }
@@ -42,7 +42,7 @@ pub(super) fn normalize(points: &mut [Point]) -> [i64; 2] {
 
 /// Groups the points so that any two within `reach` along both axes are in one cluster. A long
 /// reach is rounded up, which keeps the cost the same for every reach.
-pub(super) fn clusters(points: &[Point], reach: u64) -> Vec<Vec<Point>> {
+pub(in crate::analysis) fn clusters(points: &[Point], reach: u64) -> Vec<Vec<Point>> {
     let shift = (reach / 2).max(1).ilog2();
     let reach = reach.div_ceil(1 << shift) as i64;
     let mut blocks: Vec<_> = points
@@ -78,7 +78,7 @@ pub(super) fn clusters(points: &[Point], reach: u64) -> Vec<Vec<Point>> {
 }
 
 /// Union-find over the numbers below some count.
-pub(super) struct DisjointSets(Vec<usize>);
+pub(in crate::analysis) struct DisjointSets(Vec<usize>);
 
 impl DisjointSets {
     pub fn new(count: usize) -> Self {

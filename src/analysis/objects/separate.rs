@@ -59,7 +59,7 @@ pub(super) fn neighborhood(rule: &Rule) -> Neighborhood {
 }
 
 /// The first phase of each part.
-pub(super) fn separate(
+pub(in crate::analysis) fn separate(
     rule: &Rule,
     neighborhood: &Neighborhood,
     orbit: &Orbit,

@@ -4,35 +4,23 @@
 //! experiment, and [`Frame`]s of what is in view come back through a latest-only slot, so neither
 //! ever waits for the other.
 
-mod editor;
-mod inspect;
+mod files;
+mod history;
 mod link;
-mod pace;
 mod plots;
 #[cfg(feature = "probes")]
 pub mod probes;
 mod protocol;
-mod recipe;
-mod recording;
-mod recovery;
-mod rival;
-mod run;
 mod session;
-mod simulation;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod undo;
-mod viewer;
-mod watcher;
-pub(crate) mod wording;
+mod view;
 
-pub(crate) use editor::{Editor, Gesture, Tool};
+pub(crate) use files::recovery::unused_name;
 pub(crate) use plots::{Measure, Plots, Series};
 pub(crate) use protocol::{
-    Aim, Change, Command, Comparison, Edit, Event, Farewell, Frame, Inspection, Look, Setup, Speed,
+    Aim, Change, Command, Comparison, Edit, Event, Frame, Inspection, Look, OnExit, Setup, Speed,
     Start,
 };
-pub(crate) use recovery::unused_name;
-use simulation::Simulation;
-pub(crate) use viewer::Viewer;
+pub(crate) use view::editor::{Editor, Gesture, Tool};
+pub(crate) use view::{Viewer, wording};

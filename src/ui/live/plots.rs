@@ -26,7 +26,7 @@ pub(crate) struct Series {
 pub(crate) struct Plots(pub Vec<Series>);
 
 impl Plots {
-    pub(super) fn forget_rival(&mut self) {
+    pub(super) fn forget_compared(&mut self) {
         self.0.retain(|series| series.measure != Measure::OtherPopulation);
     }
 

@@ -54,11 +54,11 @@ pub(crate) enum Command {
         replace: bool,
     },
     StopRecording,
-    Quit(Farewell),
+    Quit(OnExit),
 }
 
 /// What to do with the experiment when its run is over.
-pub(crate) type Farewell = Box<dyn FnOnce(&mut Experiment) -> Result<()> + Send>;
+pub(crate) type OnExit = Box<dyn FnOnce(&mut Experiment) -> Result<()> + Send>;
 
 /// A change to the cells by hand.
 #[derive(PartialEq)]

@@ -18,7 +18,7 @@ const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
 const PREVIEW_CELLS: u64 = 8000;
 
 #[derive(Default)]
-pub(super) struct Board {
+pub(super) struct Canvas {
     /// Where each board is.
     panes: Vec<egui::Rect>,
     textures: Vec<Texture2D>,
@@ -35,7 +35,7 @@ pub(super) fn carry_out(viewer: &mut Viewer, outcome: Result<Option<Command>>) {
     }
 }
 
-impl Board {
+impl Canvas {
     /// The corner of the pane at `position`, unless something floats over it there.
     fn pane_at(&self, ctx: &egui::Context, position: Pos2) -> Option<Pos2> {
         let covered =

@@ -5,20 +5,20 @@
 //! most there: drawn by the CPU or over a network, frames are too dear to poll with.
 
 #[cfg(all(unix, not(target_os = "macos")))]
-pub(super) use x11::Doorbell;
+pub(super) use x11::InputListener;
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-pub(super) struct Doorbell;
+pub(super) struct InputListener;
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-impl Doorbell {
-    pub fn new() -> Option<Doorbell> {
+impl InputListener {
+    pub fn new() -> Option<InputListener> {
         None
     }
 
     pub fn attach(&self) {}
 
-    pub fn has_rung(&self) -> bool {
+    pub fn has_input(&self) -> bool {
         false
     }
 }
@@ -34,20 +34,20 @@ mod x11 {
     /// A window manager puts this many frames around a window at most.
     const NESTING: u32 = 3;
 
-    pub struct Doorbell {
+    pub struct InputListener {
         connection: RustConnection,
         root: Window,
         /// miniquad does not say which window is ours, so it is the one that is not among these.
         earlier: Vec<Window>,
     }
 
-    impl Doorbell {
+    impl InputListener {
         /// To be called before the window opens.
-        pub fn new() -> Option<Doorbell> {
+        pub fn new() -> Option<InputListener> {
             let (connection, screen) = x11rb::connect(None).ok()?;
             let root = connection.setup().roots.get(screen)?.root;
-            let bell = Doorbell { connection, root, earlier: Vec::new() };
-            Some(Doorbell { earlier: bell.windows(root, NESTING), ..bell })
+            let listener = InputListener { connection, root, earlier: Vec::new() };
+            Some(InputListener { earlier: listener.windows(root, NESTING), ..listener })
         }
 
         /// To be called once it is open.
@@ -67,7 +67,7 @@ mod x11 {
         }
 
         /// Whether anything has happened to the window since the last call.
-        pub fn has_rung(&self) -> bool {
+        pub fn has_input(&self) -> bool {
             std::iter::from_fn(|| self.connection.poll_for_event().ok()?).count() > 0
         }
 

@@ -1,9 +1,9 @@
 //! The live view in a window: the board, and around it the workbench.
 
-mod board;
+mod canvas;
 mod desktop;
-mod doorbell;
 mod input;
+mod input_listener;
 mod overlay;
 mod panel;
 mod report;
@@ -24,10 +24,10 @@ use macroquad::window::{
 
 use crate::base::{Cancel, Error, Result};
 use crate::ui::live::{Change, Command, Editor, Event, Tool, Viewer};
-use board::Board;
+use canvas::Canvas;
 pub(crate) use desktop::Desktop;
-use doorbell::Doorbell;
 use input::{Input, Inputs};
+use input_listener::InputListener;
 use panel::Panel;
 
 /// The shortest time between frames, where the driver does not wait for the screen itself.
@@ -70,12 +70,12 @@ pub(crate) fn show(
     let restore_hook = move || usual_hook.take().map(panic::set_hook).is_some();
     // The window may be closed between any two frames, so nothing can be handed back from inside.
     let shared = Rc::new(RefCell::new(Some((viewer, Ok(())))));
-    let doorbell = Doorbell::new();
+    let listener = InputListener::new();
     let main = {
         let (shared, restore_hook) = (Rc::clone(&shared), restore_hook.clone());
         async move {
             restore_hook();
-            let mut app = App::new(desktop, doorbell);
+            let mut app = App::new(desktop, listener);
             while !app.quit && !interrupt.is_cancelled() {
                 if let Some((viewer, outcome)) = &mut *shared.borrow_mut() {
                     *outcome = app.frame(viewer);
@@ -108,10 +108,10 @@ struct Bench {
 
 struct App {
     desktop: Desktop,
-    doorbell: Option<Doorbell>,
+    listener: Option<InputListener>,
     inputs: Inputs,
     bench: Bench,
-    board: Board,
+    canvas: Canvas,
     panel: Panel,
     /// The size that the experiment last asked for, and that with room for the panel.
     configured: Option<[f64; 2]>,
@@ -125,15 +125,15 @@ struct App {
 }
 
 impl App {
-    fn new(desktop: Desktop, doorbell: Option<Doorbell>) -> App {
-        doorbell.iter().for_each(Doorbell::attach);
+    fn new(desktop: Desktop, listener: Option<InputListener>) -> App {
+        listener.iter().for_each(InputListener::attach);
         egui_macroquad::cfg(theme::apply);
         App {
             desktop,
-            doorbell,
+            listener,
             inputs: Inputs::new(),
             bench: Bench::default(),
-            board: Board::default(),
+            canvas: Canvas::default(),
             panel: Panel::default(),
             configured: None,
             size: [0.0; 2],
@@ -156,7 +156,7 @@ impl App {
         self.resize(viewer);
         let mut inputs = Some(inputs);
         egui_macroquad::ui(|ctx| self.lay_out(ctx, viewer, &inputs.take().unwrap_or_default()));
-        self.board.draw(viewer);
+        self.canvas.draw(viewer);
         egui_macroquad::draw();
         Ok(())
     }
@@ -173,7 +173,7 @@ impl App {
         let until = Instant::now() + rest;
         loop {
             let news = viewer.poll(rest.min(FRAME_TIME))?;
-            if self.doorbell.as_ref().is_some_and(Doorbell::has_rung) {
+            if self.listener.as_ref().is_some_and(InputListener::has_input) {
                 self.touched = Instant::now();
             } else if news.is_none() && Instant::now() < until {
                 continue;
@@ -227,7 +227,7 @@ impl App {
                 }
                 Input::Key(key, held) => self.key(viewer, key, held.shift),
                 Input::Letter(letter) => self.letter(viewer, letter.to_ascii_lowercase()),
-                _ => self.board.point(ctx, viewer, &mut self.bench.editor, input),
+                _ => self.canvas.point(ctx, viewer, &mut self.bench.editor, input),
             }
         }
         for dropped in
@@ -236,7 +236,7 @@ impl App {
             viewer.send(Command::Change(Change::Open(dropped)));
         }
         self.panel.show(ctx, viewer, &mut self.bench);
-        self.board.show(ctx, viewer, &mut self.bench.editor);
+        self.canvas.show(ctx, viewer, &mut self.bench.editor);
         overlay::show(ctx, viewer, &mut self.bench, self.panel.open);
         // To egui, Tab also means "focus the next widget", which would then swallow the keys.
         if inputs.iter().any(|input| matches!(input, Input::Key(KeyCode::Tab, _))) {
@@ -273,11 +273,11 @@ impl App {
             KeyCode::Right => viewer.send(Command::Step),
             KeyCode::F1 => bench.help = !bench.help,
             KeyCode::Delete | KeyCode::Backspace => {
-                board::carry_out(viewer, Ok(bench.editor.delete()))
+                canvas::carry_out(viewer, Ok(bench.editor.delete()))
             }
             KeyCode::Enter | KeyCode::KpEnter => {
                 let placed = bench.editor.place(&viewer.frame.setup, false);
-                board::carry_out(viewer, placed);
+                canvas::carry_out(viewer, placed);
             }
             KeyCode::Escape => {
                 let closed = std::mem::take(&mut bench.help)

@@ -9,7 +9,7 @@ use crate::files::{Location, Source};
 /// It holds the files' contents as they were read, so it gives the same experiment even after they
 /// have changed. A choice lasts until a save changes what it stands in for.
 #[derive(Clone)]
-pub(super) struct Recipe {
+pub(in crate::ui::live) struct Recipe {
     files: Config,
     /// The rule that was chosen, and the files that gave the rule before it.
     rule: Option<(String, Vec<Source>)>,

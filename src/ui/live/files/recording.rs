@@ -10,7 +10,7 @@ use crate::render::{Camera, Gif, Image, Layer, Style};
 /// A forgotten recording must not fill the disk.
 const MAX_FRAMES: u64 = 10_000;
 
-pub(super) struct Recording {
+pub(in crate::ui::live) struct Recording {
     gif: Gif<WholeFile>,
     path: PathBuf,
     size: [u32; 2],

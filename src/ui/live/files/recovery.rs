@@ -3,10 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::Event;
 use crate::base::{Error, Result};
 use crate::files::WholeFile;
 use crate::pattern::{Format, Pattern};
+use crate::ui::live::Event;
 
 /// The first of `stem.extension`, `stem-2.extension` and so on that no file has.
 pub(crate) fn unused_name(stem: impl AsRef<Path>, extension: &str) -> PathBuf {
@@ -23,7 +23,7 @@ pub(crate) fn unused_name(stem: impl AsRef<Path>, extension: &str) -> PathBuf {
 }
 
 /// Writes each board into the user's state folder, or failing that the temporary one.
-pub(super) fn save(boards: &[(&str, Pattern)]) -> Vec<Event> {
+pub(in crate::ui::live) fn save(boards: &[(&str, Pattern)]) -> Vec<Event> {
     let saved = boards.iter().map(|(stem, board)| {
         write(&state_folder(), stem, board).or_else(|_| write(&env::temp_dir(), stem, board))
     });

@@ -33,7 +33,7 @@ enum Message {
 }
 
 /// Watches files from a thread of its own, until it is dropped.
-pub(super) struct Watcher(Sender<Message>);
+pub(in crate::ui::live) struct Watcher(Sender<Message>);
 
 impl Watcher {
     /// `saved` gets an error if a file was emptied or removed, as happens halfway through a save.

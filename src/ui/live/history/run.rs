@@ -10,7 +10,7 @@ use crate::experiment::{Ended, Experiment};
 /// The most bytes of checkpoints.
 const TIMELINE_BUDGET: usize = 256 << 20;
 
-pub(super) struct Run {
+pub(in crate::ui::live) struct Run {
     pub experiment: Experiment,
     pub timeline: Timeline,
 }

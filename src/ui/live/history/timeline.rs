@@ -9,7 +9,7 @@ use crate::pattern::Pattern;
 const MAX_CHECKPOINTS: usize = 512;
 
 /// A board at one generation.
-pub(super) struct Snapshot {
+pub(in crate::ui::live) struct Snapshot {
     pub board: Pattern,
     pub generation: Count,
     pub bytes: usize,
@@ -37,7 +37,7 @@ struct Checkpoint {
 
 /// The past of one run, dense near the present and ever thinner before it.
 #[derive(Clone)]
-pub(super) struct Timeline {
+pub(in crate::ui::live) struct Timeline {
     checkpoints: Vec<Checkpoint>,
     budget: usize,
     /// Whether the present board follows from a checkpoint.

@@ -7,14 +7,14 @@ const MAX_DRAWINGS: usize = 200;
 const MAX_OTHERS: usize = 32;
 
 /// What the stacks need to know of a state.
-pub(super) trait Remembered {
+pub(in crate::ui::live) trait Remembered {
     fn bytes(&self) -> usize;
 
     /// Whether it holds, or leads back through, work done by hand, which is the last to go.
     fn is_precious(&self) -> bool;
 }
 
-pub(super) struct Undo<T> {
+pub(in crate::ui::live) struct Undo<T> {
     past: Vec<T>,
     future: Vec<T>,
     budget: usize,

@@ -7,11 +7,11 @@ use crate::base::{Error, Rect, Result};
 use crate::engine::Universe;
 use crate::experiment::{Experiment, fresh_seed};
 use crate::script::{Param, ParamValue};
-use crate::ui::live::editor::line;
+use crate::ui::live::files::recipe::Recipe;
+use crate::ui::live::history::timeline::{Snapshot, Timeline};
+use crate::ui::live::history::undo::{Remembered, Undo};
 use crate::ui::live::link::Link;
-use crate::ui::live::recipe::Recipe;
-use crate::ui::live::timeline::{Snapshot, Timeline};
-use crate::ui::live::undo::{Remembered, Undo};
+use crate::ui::live::view::editor::line;
 use crate::ui::live::{Change, Edit, Plots};
 
 /// The most cells that one stroke or fill may change.
@@ -151,14 +151,16 @@ impl Session {
 
     fn board_changed(&mut self) {
         (self.goal, self.run_error) = (None, None);
-        self.realign_rival();
+        self.realign_compared();
         self.take_stock(!self.handwork.in_stroke);
     }
 
-    /// Gives the rival this board, or ends the comparison if it cannot have it.
-    pub(super) fn realign_rival(&mut self) {
-        if let Some(Err(error)) = self.rival.as_mut().map(|rival| rival.start_over(&self.run)) {
-            self.rival = None;
+    /// Gives the compared run this board, or ends the comparison if it cannot have it.
+    pub(super) fn realign_compared(&mut self) {
+        if let Some(Err(error)) =
+            self.compared.as_mut().map(|compared| compared.start_over(&self.run))
+        {
+            self.compared = None;
             self.report(Err(error));
         }
     }
@@ -237,7 +239,7 @@ impl Session {
                     Experiment::load(&config, printer(&self.link), &self.link.interrupt)?;
                 recipe = Recipe::new(config);
                 recipe.seed = Some(experiment.seed());
-                (self.rival, self.file_error, self.failed) = (None, None, None);
+                (self.compared, self.file_error, self.failed) = (None, None, None);
                 self.replace(before, Arc::new(recipe), experiment, true);
                 self.set_speed(configured_speed(&self.run.experiment));
                 return Ok(());
@@ -315,8 +317,8 @@ impl Session {
         } else {
             self.run.timeline.rule_changed(&self.run.generation());
         }
-        let rival = self.rival.take().map(|rival| rival.rule);
-        let compared = self.compare(rival);
+        let rule = self.compared.take().map(|compared| compared.rule);
+        let compared = self.compare(rule);
         self.report(compared);
     }
 

@@ -2,23 +2,28 @@
 
 use std::sync::Arc;
 
-use super::Comparison;
-use super::run::Run;
-use super::timeline::Snapshot;
 use crate::base::{Cancel, Count, Error, Result};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::experiment::{Ended, Experiment};
+use crate::ui::live::Comparison;
+use crate::ui::live::history::run::Run;
+use crate::ui::live::history::timeline::Snapshot;
 
-pub(super) struct Rival {
+pub(super) struct ComparedRun {
     /// The rule as it was asked for.
     pub rule: String,
     pub run: Run,
     parted_at: Option<Count>,
 }
 
-impl Rival {
-    pub fn new(rule: String, mut config: Config, leader: &Run, cancel: &Cancel) -> Result<Rival> {
+impl ComparedRun {
+    pub fn new(
+        rule: String,
+        mut config: Config,
+        leader: &Run,
+        cancel: &Cancel,
+    ) -> Result<ComparedRun> {
         config.set_option("rule", &rule)?;
         let experiment = Experiment::load(&config, Arc::new(|_: &str| {}), cancel)?;
         if experiment.universe().grid() != leader.universe().grid() {
@@ -26,9 +31,9 @@ impl Rival {
                 "`{rule}` runs on another grid, so it cannot be compared"
             )));
         }
-        let mut rival = Rival { rule, run: Run::new(experiment), parted_at: None };
-        rival.start_over(leader)?;
-        Ok(rival)
+        let mut compared = ComparedRun { rule, run: Run::new(experiment), parted_at: None };
+        compared.start_over(leader)?;
+        Ok(compared)
     }
 
     /// Takes the leader's board.

@@ -10,7 +10,7 @@ use crate::base::{Cancel, Error, Rect, Result};
 use crate::cells::Cells;
 use crate::files::has_extension;
 use crate::pattern::Pattern;
-use crate::ui::live::recording::Recording;
+use crate::ui::live::files::recording::Recording;
 use crate::ui::live::{Edit, Event, wording};
 
 /// The most cells that are copied or identified.

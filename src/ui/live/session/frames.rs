@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::Session;
+use super::compared::ComparedRun;
+use super::inspect::inspect;
+use super::pace::Throttle;
 use crate::base::{Count, Rect};
 use crate::engine::Universe;
 use crate::experiment::Experiment;
 use crate::render::{Camera, Coloring, Layer};
-use crate::ui::live::inspect::inspect;
-use crate::ui::live::pace::Ration;
-use crate::ui::live::rival::Rival;
 use crate::ui::live::{Aim, Frame, Look, Plots, Setup};
 
 /// The first picture is taken before any view has said how large it is.
@@ -21,7 +21,7 @@ pub(super) struct Lens {
     asked: Look,
     look: Look,
     pub is_stale: bool,
-    ration: Ration<10>,
+    throttle: Throttle<10>,
     /// The last layer and its generation, for colours that depend on the past.
     last: Option<(Arc<Layer>, Count)>,
 }
@@ -37,7 +37,7 @@ impl Lens {
             probe: None,
             plots: false,
         };
-        Lens { asked: look, look, is_stale: true, ration: Ration::default(), last: None }
+        Lens { asked: look, look, is_stale: true, throttle: Throttle::default(), last: None }
     }
 
     pub fn point(&mut self, look: Look) {
@@ -87,14 +87,14 @@ impl Lens {
         }
     }
 
-    fn layers(&mut self, universe: &Universe, rival: Option<&Universe>) -> Vec<Arc<Layer>> {
+    fn layers(&mut self, universe: &Universe, compared: Option<&Universe>) -> Vec<Arc<Layer>> {
         let sampled = |universe: &Universe| {
             Layer::sampled(self.look.camera.viewport(), |view, samples| {
                 universe.sample(view, samples)
             })
         };
         let mut layer = sampled(universe);
-        if let Some(mut other) = rival.map(sampled) {
+        if let Some(mut other) = compared.map(sampled) {
             layer.mark_differences(&other);
             other.mark_differences(&layer);
             return vec![Arc::new(layer), Arc::new(other)];
@@ -118,10 +118,10 @@ impl Lens {
 
 impl Session {
     /// Sends a frame if there is anything new. A run that has no time to spare does so only when
-    /// the last frame has been taken, and within its ration.
+    /// the last frame has been taken, and within its share of the time.
     pub(super) fn publish(&mut self) {
         let has_time = !self.wait().is_zero()
-            || (self.lens.ration.is_due() && self.link.lock().frame.is_none());
+            || (self.lens.throttle.is_due() && self.link.lock().frame.is_none());
         if !self.lens.is_stale || !has_time {
             return;
         }
@@ -136,7 +136,7 @@ impl Session {
             look: self.lens.look,
             layers: self
                 .lens
-                .layers(universe, self.rival.as_ref().map(|rival| rival.run.universe())),
+                .layers(universe, self.compared.as_ref().map(|compared| compared.run.universe())),
             generation: universe.generation().clone(),
             population: universe.population(),
             paused: self.paused || self.run_error.is_some(),
@@ -148,12 +148,12 @@ impl Session {
             undoable: self.undo.available(),
             error: self.file_error.clone().or_else(|| self.run_error.clone()),
             recording: self.recording.as_ref().map(|recording| recording.frames),
-            comparison: self.rival.as_ref().map(Rival::comparison),
+            comparison: self.compared.as_ref().map(ComparedRun::comparison),
             inspection,
             plots: if self.lens.look.plots { self.plots.clone() } else { Plots::default() },
         });
         self.lens.is_stale = false;
-        self.lens.ration.spent(start);
+        self.lens.throttle.spent(start);
     }
 }
 

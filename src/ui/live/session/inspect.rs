@@ -1,15 +1,18 @@
 //! Why one cell is about to change.
 
-use super::Inspection;
 use crate::base::random::RowDraws;
 use crate::experiment::Experiment;
 use crate::rule::{Offset, Transition};
+use crate::ui::live::Inspection;
 
 /// Of a wider neighbourhood only the middle is shown.
 const MAX_RADIUS: u32 = 10;
 
 /// `None` outside the grid.
-pub(super) fn inspect(experiment: &mut Experiment, [x, y]: [i64; 2]) -> Option<Inspection> {
+pub(in crate::ui::live) fn inspect(
+    experiment: &mut Experiment,
+    [x, y]: [i64; 2],
+) -> Option<Inspection> {
     let universe = experiment.universe();
     let (grid, rule) = (universe.grid(), universe.rule());
     if !grid.rect().contains(x, y) {

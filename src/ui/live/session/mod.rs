@@ -2,28 +2,31 @@
 //! carries out commands and takes pictures.
 
 mod changes;
+mod compared;
 mod export;
 mod frames;
+mod inspect;
+mod pace;
 mod stepping;
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::link::Link;
-use super::pace::{Meter, Pacer, Ration};
-use super::recipe::Recipe;
-use super::recording::Recording;
-use super::rival::Rival;
-use super::run::Run;
-use super::undo::Undo;
-use super::watcher::Watcher;
-use super::{Command, Event, Farewell, Look, Plots, Setup, Speed, Start};
 use crate::base::{Cancel, Error, Result};
 use crate::experiment::{Experiment, Printer};
+use crate::ui::live::files::recipe::Recipe;
+use crate::ui::live::files::recording::Recording;
+use crate::ui::live::files::watcher::Watcher;
+use crate::ui::live::history::run::Run;
+use crate::ui::live::history::undo::Undo;
+use crate::ui::live::link::Link;
+use crate::ui::live::{Command, Event, Look, OnExit, Plots, Setup, Speed, Start};
 use changes::Handwork;
 pub(super) use changes::Moment;
+use compared::ComparedRun;
 use frames::Lens;
+use pace::{Meter, Pacer, Throttle};
 use stepping::Goal;
 
 /// The most bytes of boards to undo to.
@@ -47,7 +50,7 @@ pub(super) struct Session {
     recipe: Arc<Recipe>,
     setup: Arc<Setup>,
     run: Run,
-    rival: Option<Rival>,
+    compared: Option<ComparedRun>,
     /// Counts restarts: boards of one lineage share a past.
     lineage: u64,
     undo: Undo<Moment>,
@@ -57,8 +60,8 @@ pub(super) struct Session {
     goal: Option<Goal>,
     pacer: Pacer,
     meter: Meter,
-    checkpoints: Ration<30>,
-    censuses: Ration<30>,
+    checkpoints: Throttle<30>,
+    censuses: Throttle<30>,
     /// What is wrong with the files, and what stopped the run.
     file_error: Option<Error>,
     run_error: Option<Error>,
@@ -98,15 +101,15 @@ impl Session {
             setup,
             pacer: Pacer::new(configured_speed(&run.experiment), Instant::now()),
             run,
-            rival: None,
+            compared: None,
             lineage: 0,
             undo: Undo::new(UNDO_BUDGET),
             handwork: Handwork::default(),
             paused: false,
             goal: None,
             meter: Meter::new(),
-            checkpoints: Ration::default(),
-            censuses: Ration::default(),
+            checkpoints: Throttle::default(),
+            censuses: Throttle::default(),
             file_error: None,
             run_error: None,
             plots: Plots::default(),
@@ -144,7 +147,7 @@ impl Session {
                 self.link.lock().busy_since = Some(Instant::now());
                 self.lens.is_stale = true;
                 match (command, commands.peek()) {
-                    (Command::Quit(farewell), _) => return self.quit(farewell),
+                    (Command::Quit(on_exit), _) => return self.quit(on_exit),
                     // A slider moves faster than some of its effects.
                     (Command::Seek(_), Some(Command::Seek(_))) => {}
                     (Command::SetParam(name, _), Some(Command::SetParam(next, _)))
@@ -224,22 +227,23 @@ impl Session {
 
     fn compare(&mut self, rule: Option<String>) -> Result<()> {
         let config = self.recipe.config()?;
-        let rival = rule.map(|rule| Rival::new(rule, config, &self.run, &self.link.interrupt));
-        self.rival = rival.transpose()?;
-        self.plots.forget_rival();
+        let compared =
+            rule.map(|rule| ComparedRun::new(rule, config, &self.run, &self.link.interrupt));
+        self.compared = compared.transpose()?;
+        self.plots.forget_compared();
 
         self.take_stock(true);
         Ok(())
     }
 
-    fn quit(mut self, farewell: Farewell) -> Result<()> {
+    fn quit(mut self, on_exit: OnExit) -> Result<()> {
         self.link.lock().is_quitting = true;
         self.link.interrupt.reset();
         self.identifying.cancel();
         self.keep_unsaved_work();
         let recorded = self.stop_recording();
         self.report(recorded);
-        farewell(&mut self.run.experiment)
+        on_exit(&mut self.run.experiment)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::Speed;
 use crate::base::Count;
 use crate::engine::BEST_STRIDE;
+use crate::ui::live::Speed;
 
 /// How long the engine runs before commands and frames get their turn. The fast engines work on
 /// many generations at once, so much shorter would slow them down.
@@ -17,7 +17,7 @@ const MAX_BATCH: u64 = 4096;
 const RATES: [f64; 8] = [0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0];
 
 impl Speed {
-    pub(super) fn faster(&self) -> Speed {
+    pub(in crate::ui::live) fn faster(&self) -> Speed {
         match RATES.into_iter().find(|&rate| self.fps > 0.0 && rate > self.fps) {
             Some(fps) => Speed { fps, ..self.clone() },
             None => Speed { step: &self.step + &self.step, ..self.clone() },
@@ -84,9 +84,9 @@ impl Pacer {
 
 /// Holds a recurring chore to one part in `PARTS` of the time.
 #[derive(Default)]
-pub(super) struct Ration<const PARTS: u32>(Option<Instant>);
+pub(super) struct Throttle<const PARTS: u32>(Option<Instant>);
 
-impl<const PARTS: u32> Ration<PARTS> {
+impl<const PARTS: u32> Throttle<PARTS> {
     pub fn is_due(&self) -> bool {
         self.0.is_none_or(|at| Instant::now() >= at)
     }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::pace::{Meter, Pacer, SLICE};
 use super::{Session, frames};
 use crate::base::{Count, Error, Result};
 use crate::experiment::Ended;
-use crate::ui::live::pace::{Meter, Pacer, SLICE};
 use crate::ui::live::{Event, Measure, Speed, wording};
 
 /// How long the engine may be at one goal before commands get their turn.
@@ -77,11 +77,11 @@ impl Session {
         }
         let too_large = || Error::new("this board is too large to keep its past");
         let reachable = self.run.rewind_towards(target)?.ok_or_else(too_large)?;
-        if let Some(rival) = &mut self.rival
-            && rival.run.rewind_towards(&reachable)?.as_ref() != Some(&reachable)
+        if let Some(compared) = &mut self.compared
+            && compared.run.rewind_towards(&reachable)?.as_ref() != Some(&reachable)
         {
             // That is before the comparison began.
-            self.realign_rival();
+            self.realign_compared();
         }
         if self.setup.keeps_variables {
             self.link.tell(Event::Hint("A script's own variables are not rewound.".to_owned()));
@@ -147,16 +147,16 @@ impl Session {
 
     fn advance(&mut self, goal: &Goal, deadline: Instant) -> Result<Ended> {
         let (target, cancel) = (&goal.generation, self.link.interrupt.until(deadline));
-        match &mut self.rival {
+        match &mut self.compared {
             None if goal.is_replay => self.run.experiment.advance_to(target, &cancel),
             None => self.run.advance_to(target, &cancel),
-            Some(rival) if goal.is_replay => {
+            Some(compared) if goal.is_replay => {
                 match self.run.experiment.advance_to(target, &cancel)? {
-                    Ended::Reached => rival.run.experiment.advance_to(target, &cancel),
+                    Ended::Reached => compared.run.experiment.advance_to(target, &cancel),
                     ended => Ok(ended),
                 }
             }
-            Some(rival) => rival.advance_with(&mut self.run, target, &cancel),
+            Some(compared) => compared.advance_with(&mut self.run, target, &cancel),
         }
     }
 
@@ -166,8 +166,8 @@ impl Session {
         if let Some(snapshot) = self.run.checkpoint() {
             self.link.lock().rescue = Some(self.moment_with(snapshot));
         }
-        if let Some(rival) = &mut self.rival {
-            rival.run.checkpoint();
+        if let Some(compared) = &mut self.compared {
+            compared.run.checkpoint();
         }
         self.checkpoints.spent(start);
     }
@@ -191,9 +191,9 @@ impl Session {
             self.plots.add(measure, universe.generation().to_f64(), count.to_f64())
         };
         add(Measure::Population, universe.population());
-        if let Some(rival) = &mut self.rival {
-            rival.run.experiment.take_records();
-            add(Measure::OtherPopulation, rival.run.universe().population());
+        if let Some(compared) = &mut self.compared {
+            compared.run.experiment.take_records();
+            add(Measure::OtherPopulation, compared.run.universe().population());
         }
         let states = universe.rule().states();
         for state in (1..states).filter(|_| states > 2).map(|state| state as u8) {

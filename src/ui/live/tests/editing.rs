@@ -9,7 +9,7 @@ fn a_line_has_no_gaps() {
     let mut random = Random::new(3);
     for _ in 0..200 {
         let [from, to] = [(); 2].map(|()| [(); 2].map(|()| (1 << 60) + random.below(40) as i64));
-        let cells: Vec<_> = editor::line(from, to).collect();
+        let cells: Vec<_> = view::editor::line(from, to).collect();
         assert_eq!([cells[0], cells[cells.len() - 1]], [from, to]);
         let apart = |pair: &[[i64; 2]]| {
             pair[0][0].abs_diff(pair[1][0]).max(pair[0][1].abs_diff(pair[1][1]))

@@ -59,9 +59,9 @@ fn a_script_can_pause_the_view_and_print() {
 
 #[test]
 fn a_comparison_names_the_first_generation_that_differs() {
-    let mut rival = Config::parse(SOUP).unwrap();
-    rival.set("rule", "B3/S237").unwrap();
-    let first = (0..100).find(|&at| soup_after(at) != expected(&rival, at)).unwrap();
+    let mut compared = Config::parse(SOUP).unwrap();
+    compared.set("rule", "B3/S237").unwrap();
+    let first = (0..100).find(|&at| soup_after(at) != expected(&compared, at)).unwrap();
     assert!(first > 1);
 
     let mut view = View::new(&format!("step = 100\n{SOUP}"));
@@ -70,7 +70,7 @@ fn a_comparison_names_the_first_generation_that_differs() {
     view.run([Command::Step]).wait_until(|view| view.generation() == 100);
     assert_eq!(parted_at(&view), Some(first.into()));
     let population = view.viewer.frame.comparison.as_ref().unwrap().population.clone();
-    assert_eq!(population, expected(&rival, 100).len() as u64);
+    assert_eq!(population, expected(&compared, 100).len() as u64);
 
     view.run([Command::Seek((first - 1).into())]).wait_until(|view| view.generation() < first);
     let layers = &view.viewer.frame.layers;

@@ -1,11 +1,11 @@
 //! Gestures on cells to edits: the tools, the selection, and the pattern that is being pasted.
 
-use super::{Command, Edit, Setup};
 use crate::base::{Error, Grid, Rect, Result};
 use crate::cells::Cells;
 use crate::experiment::describe_grid;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::ui::live::{Command, Edit, Setup};
 
 /// Zoomed out further, a flick of the hand would draw millions of cells.
 const MIN_DRAWING_ZOOM: f64 = 1.0 / 64.0;
@@ -235,7 +235,7 @@ impl Editor {
 }
 
 /// The cells from one to the other, each touching the one before.
-pub(super) fn line(from: [i64; 2], to: [i64; 2]) -> impl Iterator<Item = [i64; 2]> {
+pub(in crate::ui::live) fn line(from: [i64; 2], to: [i64; 2]) -> impl Iterator<Item = [i64; 2]> {
     let distance = [0, 1].map(|axis| i128::from(to[axis]) - i128::from(from[axis]));
     let steps = distance[0].abs().max(distance[1].abs());
     (0..=steps).map(move |step| {

@@ -1,11 +1,16 @@
 //! What the window and the terminal have in common: a camera on the latest frame, and messages.
 
+pub(super) mod editor;
+mod simulation;
+pub(crate) mod wording;
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::{Aim, Change, Command, Edit, Event, Farewell, Frame, Look, Simulation, Start, wording};
 use crate::base::{Error, Result};
 use crate::render::{Camera, Image, Style};
+use crate::ui::live::{Aim, Change, Command, Edit, Event, Frame, Look, OnExit, Start};
+use simulation::Simulation;
 
 const LOG_LINES: usize = 1000;
 const MESSAGES_SHOWN: usize = 3;
@@ -203,7 +208,7 @@ impl Viewer {
     }
 
     /// Ends the run, and returns what happened on the way out.
-    pub fn finish(&mut self, farewell: Farewell) -> Vec<Event> {
-        self.simulation.finish(farewell)
+    pub fn finish(&mut self, on_exit: OnExit) -> Vec<Event> {
+        self.simulation.finish(on_exit)
     }
 }

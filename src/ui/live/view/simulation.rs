@@ -5,10 +5,11 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::link::Link;
-use super::session::{Origin, Session};
-use super::{Command, Event, Farewell, Frame, Look, Start, recovery};
 use crate::base::{Error, Result};
+use crate::ui::live::files::recovery;
+use crate::ui::live::link::Link;
+use crate::ui::live::session::{Origin, Session};
+use crate::ui::live::{Command, Event, Frame, Look, OnExit, Start};
 
 /// A thread that ignores an interrupt for this long is stuck: in a C function that a script
 /// called, which nothing can stop.
@@ -16,7 +17,7 @@ const GRACE: Duration = Duration::from_secs(5);
 /// Lua's compiler and pattern matcher recurse.
 const STACK_BYTES: usize = 16 << 20;
 
-pub(super) struct Simulation {
+pub(in crate::ui::live) struct Simulation {
     commands: Sender<Command>,
     link: Arc<Link>,
     thread: Option<JoinHandle<Result<()>>>,
@@ -81,8 +82,8 @@ impl Simulation {
     }
 
     /// Ends the run, saves unsaved drawings, and returns what happened on the way.
-    pub fn finish(&mut self, farewell: Farewell) -> Vec<Event> {
-        self.send(Command::Quit(farewell));
+    pub fn finish(&mut self, on_exit: OnExit) -> Vec<Event> {
+        self.send(Command::Quit(on_exit));
         let (asked, mut events) = (Instant::now(), Vec::new());
         while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) {
             // Commands that are still in the queue get a moment before they are cut short.

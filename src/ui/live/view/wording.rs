@@ -1,7 +1,7 @@
 //! Numbers and errors in the few characters that a view has room for.
 
-use super::{Comparison, Event, Speed};
 use crate::base::{Count, Error};
+use crate::ui::live::{Comparison, Event, Speed};
 
 /// `1,234,567`, or `1.235e21` once the digits no longer tell anyone anything.
 pub(crate) fn number(count: &Count) -> String {

@@ -10,7 +10,7 @@ use crate::ui::live::{Change, Command, Editor, Viewer};
 use crate::ui::window::theme;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Shelf {
+enum Section {
     #[default]
     Configs,
     Rules,
@@ -19,7 +19,7 @@ enum Shelf {
 }
 
 struct Entry {
-    shelf: Shelf,
+    section: Section,
     title: String,
     summary: String,
     /// What it is found by. A name rather than a path, so that the user's own copy wins.
@@ -28,7 +28,7 @@ struct Entry {
 }
 
 pub(super) struct LibraryTab {
-    shelf: Shelf,
+    section: Section,
     search: String,
     entries: Vec<Entry>,
 }
@@ -36,73 +36,79 @@ pub(super) struct LibraryTab {
 impl Default for LibraryTab {
     fn default() -> LibraryTab {
         let folders = [
-            (Shelf::Configs, "configs"),
-            (Shelf::Rules, "rules"),
-            (Shelf::Seeds, "rules/seeds"),
-            (Shelf::Patterns, "patterns"),
+            (Section::Configs, "configs"),
+            (Section::Rules, "rules"),
+            (Section::Seeds, "rules/seeds"),
+            (Section::Patterns, "patterns"),
         ];
-        let files = folders.into_iter().flat_map(|(shelf, folder)| {
-            bundled::inside(folder).into_iter().filter_map(move |file| entry(shelf, &file))
+        let files = folders.into_iter().flat_map(|(section, folder)| {
+            bundled::inside(folder).into_iter().filter_map(move |file| entry(section, &file))
         });
         let named = well_known().map(|(name, rule)| Entry {
-            shelf: Shelf::Rules,
+            section: Section::Rules,
             title: name.to_owned(),
             summary: rule.to_owned(),
             name: name.to_owned(),
             pattern: None,
         });
         LibraryTab {
-            shelf: Shelf::default(),
+            section: Section::default(),
             search: String::new(),
             entries: files.chain(named).collect(),
         }
     }
 }
 
-fn entry(shelf: Shelf, file: &Source) -> Option<Entry> {
+fn entry(section: Section, file: &Source) -> Option<Entry> {
     let (name, text) = (file.path().file_name()?.to_str()?.to_owned(), file.text());
     let title =
-        if shelf == Shelf::Rules { &name } else { file.path().file_stem()?.to_str()? }.to_owned();
+        if section == Section::Rules { &name } else { file.path().file_stem()?.to_str()? }
+            .to_owned();
     let pattern =
-        (shelf == Shelf::Patterns).then(|| Pattern::from_bytes(&file.bytes).ok()).flatten();
+        (section == Section::Patterns).then(|| Pattern::from_bytes(&file.bytes).ok()).flatten();
     let summary = bundled::summary(file);
-    (!text.starts_with("---@meta")).then_some(Entry { shelf, title, summary, name, pattern })
+    (!text.starts_with("---@meta")).then_some(Entry { section, title, summary, name, pattern })
 }
 
 impl LibraryTab {
     pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
         ui.add_space(6.0);
-        let shelves = [
-            (Shelf::Configs, "Configs", "Open a whole experiment"),
-            (Shelf::Rules, "Rules", "Run a rule on this board"),
-            (Shelf::Seeds, "Seeds", "Start again from a seeding script"),
-            (Shelf::Patterns, "Patterns", "Stamp a pattern on the board"),
+        let sections = [
+            (Section::Configs, "Configs", "Open a whole experiment"),
+            (Section::Rules, "Rules", "Run a rule on this board"),
+            (Section::Seeds, "Seeds", "Start again from a seeding script"),
+            (Section::Patterns, "Patterns", "Stamp a pattern on the board"),
         ];
-        choice(ui, &mut self.shelf, &shelves);
+        choice(ui, &mut self.section, &sections);
         text_box(ui, &mut self.search, "Search");
         let search = self.search.trim().to_lowercase();
         let matches = |entry: &&Entry| {
-            entry.shelf == self.shelf
+            entry.section == self.section
                 && [&entry.title, &entry.summary]
                     .iter()
                     .any(|text| text.to_lowercase().contains(&search))
         };
-        egui::ScrollArea::vertical().id_salt(self.shelf as u8).auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for entry in self.entries.iter().filter(matches).filter(|entry| row(ui, entry)) {
-                let name = entry.name.clone();
-                match (&entry.pattern, entry.shelf) {
-                    (Some(pattern), _) => {
-                        if let Err(error) = editor.hold(pattern, &viewer.frame.setup) {
-                            viewer.complain(&error);
+        egui::ScrollArea::vertical().id_salt(self.section as u8).auto_shrink(false).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                for entry in self.entries.iter().filter(matches).filter(|entry| row(ui, entry)) {
+                    let name = entry.name.clone();
+                    match (&entry.pattern, entry.section) {
+                        (Some(pattern), _) => {
+                            if let Err(error) = editor.hold(pattern, &viewer.frame.setup) {
+                                viewer.complain(&error);
+                            }
                         }
+                        (None, Section::Rules) => viewer.send(Command::Change(Change::Rule(name))),
+                        (None, Section::Seeds) => {
+                            viewer.send(Command::Change(Change::Seeding(name)))
+                        }
+                        (None, _) => viewer.send(Command::Change(Change::Open(name.into()))),
                     }
-                    (None, Shelf::Rules) => viewer.send(Command::Change(Change::Rule(name))),
-                    (None, Shelf::Seeds) => viewer.send(Command::Change(Change::Seeding(name))),
-                    (None, _) => viewer.send(Command::Change(Change::Open(name.into()))),
                 }
-            }
-        });
+            },
+        );
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) struct RuleTab {
     rule: RuleBox,
     /// The rule that the box was last filled from.
     running: String,
-    rival: RuleBox,
+    compared: RuleBox,
     /// The parameter that is being changed, which frames from before must not pull back.
     held: Option<(String, ParamValue)>,
 }
@@ -142,8 +142,8 @@ impl RuleTab {
 
     fn compare(&mut self, ui: &mut Ui, viewer: &Viewer) {
         theme::heading(ui, "Compare");
-        if let Some(rule) = self.rival.show(ui, "Another rule, such as HighLife") {
-            self.rival.verdict = None;
+        if let Some(rule) = self.compared.show(ui, "Another rule, such as HighLife") {
+            self.compared.verdict = None;
             viewer.send(Command::Compare(Some(rule)));
         }
         let Some(comparison) = &viewer.frame.comparison else {

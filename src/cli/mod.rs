@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::base::{Error, Result, nearest};
-use crate::files::{Location, Shelf};
+use crate::files::{FileKind, Location};
 use crate::rule::Rule;
 use options::Options;
 
@@ -113,7 +113,7 @@ fn check_for_misplaced_word(line: &CommandLine) -> Result<()> {
         return Ok(());
     };
     let config = args.options.config_without_file()?;
-    if config.finder().try_find(file, Shelf::Any, &Location::Unnamed)?.is_some() {
+    if config.finder().try_find(file, FileKind::Any, &Location::Unnamed)?.is_some() {
         return Ok(());
     }
     let (word, commands) = (file.to_string_lossy(), CommandLine::command());

@@ -8,7 +8,7 @@ use clap::ValueHint;
 use super::identify::whole_number;
 use super::{Options, console, report};
 use crate::base::Result;
-use crate::sweep::{Plan, Request, Rules, Runner, Shard};
+use crate::sweep::{Request, Rules, Runner, Shard, Sweep};
 
 const SPACE: &str = "Space";
 
@@ -65,7 +65,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         sample: args.sample,
     };
     let cancel = console::interrupt();
-    let runner = Runner::open(Plan::new(request, &cancel)?, shard, &args.out)?;
+    let runner = Runner::open(Sweep::new(request, &cancel)?, shard, &args.out)?;
     if runner.resumed() > 0 {
         console::notice(format_args!(
             "resuming: {} of {} runs are done",

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::{Count, Error, Result, Settings};
-use crate::files::{Finder, Location, Shelf, Source, bundled};
+use crate::files::{FileKind, Finder, Location, Source, bundled};
 pub(crate) use keys::{Keys, SAVED_FORMAT};
 pub(crate) use origin::{Given, Origin};
 pub(crate) use schema::json_schema;
@@ -69,7 +69,7 @@ impl Config {
         let mut config = Config::without_file(rule_paths)?;
         let source = match file {
             Some(file) if file == "-" => Source::stdin()?,
-            Some(file) => config.finder.find(file, Shelf::Any, &Location::Unnamed)?,
+            Some(file) => config.finder.find(file, FileKind::Any, &Location::Unnamed)?,
             None if Path::new(DEFAULT_FILE).exists() => Source::read(Path::new(DEFAULT_FILE))?,
             None => bundled::get(DEFAULT_FILE).ok_or_else(|| Error::new("no built-in config"))?,
         };
@@ -99,7 +99,7 @@ impl Config {
             ..Keys::default()
         };
         let mut config = Config { options, finder: self.finder.afresh(), ..Config::default() };
-        config.adopt(config.finder.find(file, Shelf::Any, &Location::Unnamed)?)?;
+        config.adopt(config.finder.find(file, FileKind::Any, &Location::Unnamed)?)?;
         Ok(config)
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::base::{Cancel, Error, Grid, Result, nearest};
 use crate::config::{COMMA_HELP, Config, Given};
-use crate::files::{Location, Shelf, Source, bundled, has_extension};
+use crate::files::{FileKind, Location, Source, bundled, has_extension};
 use crate::rule::{Rule, well_known};
 use crate::script::{Budget, Host, ParamValue, Plugin, PluginRule};
 
@@ -129,7 +129,8 @@ impl<'a> Loader<'a> {
 
     /// Loads the Lua file that a key names.
     pub fn named_script(&mut self, name: &Given<String>, stream: u64) -> Result<usize> {
-        let found = self.config.finder().find(&name.value, Shelf::Script, name.origin.location());
+        let found =
+            self.config.finder().find(&name.value, FileKind::Script, name.origin.location());
         self.script(
             found.map_err(|error| name.origin.blame(error))?,
             stream,
@@ -259,7 +260,7 @@ fn is_same_file(a: &Source, b: &Source) -> bool {
 /// The file that a rule's name stands for. A rule string reads no files.
 pub(super) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<Option<Source>> {
     if is_file_name(text) {
-        return config.finder().find(text.trim(), Shelf::Rule, user).map(Some);
+        return config.finder().find(text.trim(), FileKind::Rule, user).map(Some);
     }
     let may_be_path = text.contains('/') && !text.starts_with('/') && Rule::parse(text).is_err();
     if !may_be_path && !Rule::may_name_a_file(text) {
@@ -268,7 +269,7 @@ pub(super) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<
     // A well-known name means the same in every folder, unless the user has a version of their own.
     let is_users_own =
         |source: &Source| !bundled::all().iter().any(|file| is_same_file(file, source));
-    let find = |name: &str| config.finder().try_find(Path::new(name), Shelf::Rule, user);
+    let find = |name: &str| config.finder().try_find(Path::new(name), FileKind::Rule, user);
     let mut found = find(text.trim())?;
     if found.is_none() && text.trim().contains(' ') && Rule::parse(text).is_err() {
         found = find(&text.trim().replace(' ', "-"))?;
@@ -283,10 +284,10 @@ fn parse_rule(config: &Config, text: &str, user: &Location) -> Result<Rule> {
             return Err(error);
         }
         let (finder, name) = (config.finder(), Path::new(text.trim()));
-        let mut files = finder.names_like(name, Shelf::Rule, user);
+        let mut files = finder.names_like(name, FileKind::Rule, user);
         files.retain(|file| !well_known().any(|(known, _)| known.eq_ignore_ascii_case(file)));
         Rule::parse_among(text, &files)
-            .map_err(|error| finder.with_folders_searched(error, Shelf::Rule, user))
+            .map_err(|error| finder.with_folders_searched(error, FileKind::Rule, user))
     })
 }
 

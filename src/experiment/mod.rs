@@ -32,7 +32,7 @@ pub use advance::Ended;
 use loader::{Loader, Script, Tuned};
 pub(crate) use loader::{Printer, ResolvedRule, resolve_rule};
 pub(crate) use output::{Outputs, check_output};
-use plan::Plan;
+use plan::Resolved;
 use records::Records;
 pub(crate) use records::{Record, Series};
 pub(crate) use shape::describe as describe_grid;
@@ -110,7 +110,7 @@ impl Experiment {
     }
 
     fn build(mut loader: Loader) -> Result<Experiment> {
-        let Plan { chosen, shape, seeding, palette, order, seeding_script } =
+        let Resolved { chosen, shape, seeding, palette, order, seeding_script } =
             plan::plan(&mut loader)?;
         let Loader { config, seed, print, cancel, tuned, scripts, mut notices } = loader;
         let settings = config.settings(seed);

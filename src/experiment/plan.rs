@@ -8,7 +8,7 @@ use super::shape::{self, Shape};
 use super::start::{PatternFile, Seeding};
 use crate::base::{Grid, Result};
 use crate::config::{Config, Given, Keys};
-use crate::files::Shelf;
+use crate::files::FileKind;
 use crate::render::{Palette, parse_color};
 use crate::rule::Rule;
 use crate::script::Hook;
@@ -16,7 +16,7 @@ use crate::script::Hook;
 const DEFAULT_DENSITY: f64 = 0.2;
 
 /// Everything that is settled before the first cell is set.
-pub(super) struct Plan {
+pub(super) struct Resolved {
     pub chosen: Chosen,
     pub shape: Shape,
     pub seeding: Seeding,
@@ -27,7 +27,7 @@ pub(super) struct Plan {
     pub seeding_script: Option<usize>,
 }
 
-pub(super) fn plan(loader: &mut Loader) -> Result<Plan> {
+pub(super) fn plan(loader: &mut Loader) -> Result<Resolved> {
     let config = loader.config;
     let (options, written) = (config.options(), config.written());
     let file = |extension| config.file().filter(|file| file.is(extension)).cloned();
@@ -140,7 +140,7 @@ pub(super) fn plan(loader: &mut Loader) -> Result<Plan> {
         loader.notices.extend(file.notices(&chosen, shape.grid));
     }
     let seeding_script = script.or(file_script).filter(|&index| Some(index) != chosen.script);
-    Ok(Plan { chosen, shape, seeding, palette, order, seeding_script })
+    Ok(Resolved { chosen, shape, seeding, palette, order, seeding_script })
 }
 
 fn pattern_by_option(config: &Config) -> Result<Option<PatternFile>> {
@@ -151,7 +151,7 @@ fn pattern_by_option(config: &Config) -> Result<Option<PatternFile>> {
 }
 
 fn named_pattern(config: &Config, name: &Given<String>) -> Result<PatternFile> {
-    let found = config.finder().find(&name.value, Shelf::Pattern, name.origin.location());
+    let found = config.finder().find(&name.value, FileKind::Pattern, name.origin.location());
     PatternFile::read(found.map_err(|error| name.origin.blame(error))?, name.origin.is_option())
 }
 

@@ -9,7 +9,7 @@ use crate::base::{Error, Result, nearest};
 
 /// What a name stands for, which decides the folders and extensions that are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Shelf {
+pub(crate) enum FileKind {
     Rule,
     /// A seeding script or a file of hooks.
     Script,
@@ -18,32 +18,32 @@ pub(crate) enum Shelf {
     Any,
 }
 
-impl Shelf {
+impl FileKind {
     fn noun(self) -> &'static str {
         match self {
-            Shelf::Rule => "rule",
-            Shelf::Script => "script",
-            Shelf::Pattern => "pattern",
-            Shelf::Any => "file",
+            FileKind::Rule => "rule",
+            FileKind::Script => "script",
+            FileKind::Pattern => "pattern",
+            FileKind::Any => "file",
         }
     }
 
     fn folders(self) -> &'static [&'static str] {
         match self {
-            Shelf::Rule => &["rules"],
-            Shelf::Script => &["rules/seeds", "rules/hooks", "rules"],
-            Shelf::Pattern => &["patterns"],
-            Shelf::Any => &["configs", "rules", "patterns", "rules/seeds", "rules/hooks"],
+            FileKind::Rule => &["rules"],
+            FileKind::Script => &["rules/seeds", "rules/hooks", "rules"],
+            FileKind::Pattern => &["patterns"],
+            FileKind::Any => &["configs", "rules", "patterns", "rules/seeds", "rules/hooks"],
         }
     }
 
     fn extensions(self) -> &'static [&'static str] {
         const ALL: &[&str] = &["rule", "lua", "toml", "rle", "cells", "mc"];
         match self {
-            Shelf::Rule => &ALL[..2],
-            Shelf::Script => &ALL[1..2],
-            Shelf::Pattern => &ALL[3..],
-            Shelf::Any => &ALL[1..],
+            FileKind::Rule => &ALL[..2],
+            FileKind::Script => &ALL[1..2],
+            FileKind::Pattern => &ALL[3..],
+            FileKind::Any => &ALL[1..],
         }
     }
 
@@ -55,9 +55,9 @@ impl Shelf {
         }
         // A rule or script has its extension: `Life` must not match a stray file of that name.
         let as_written = match self {
-            Shelf::Rule => false,
-            Shelf::Script => name.components().count() > 1,
-            Shelf::Pattern | Shelf::Any => true,
+            FileKind::Rule => false,
+            FileKind::Script => name.components().count() > 1,
+            FileKind::Pattern | FileKind::Any => true,
         };
         let extended = extensions.iter().map(|extension| name.with_added_extension(extension));
         as_written.then(|| name.to_owned()).into_iter().chain(extended).collect()
@@ -75,7 +75,7 @@ pub(crate) struct Finder {
 #[derive(Debug, Default)]
 struct Memory {
     tried: BTreeSet<PathBuf>,
-    answers: HashMap<(PathBuf, Shelf, Location), Option<Source>>,
+    answers: HashMap<(PathBuf, FileKind, Location), Option<Source>>,
 }
 
 impl Finder {
@@ -90,23 +90,23 @@ impl Finder {
 
     /// The file that `name` means in the file `user`; if there is none, an error with the nearest
     /// names and the folders that were searched.
-    pub fn find(&self, name: impl AsRef<Path>, shelf: Shelf, user: &Location) -> Result<Source> {
+    pub fn find(&self, name: impl AsRef<Path>, kind: FileKind, user: &Location) -> Result<Source> {
         let name = name.as_ref();
-        self.try_find(name, shelf, user)?.ok_or_else(|| self.not_found(name, shelf, user))
+        self.try_find(name, kind, user)?.ok_or_else(|| self.not_found(name, kind, user))
     }
 
     /// Like [`find`](Self::find), where it is no error that there is no such file.
-    pub fn try_find(&self, name: &Path, shelf: Shelf, user: &Location) -> Result<Option<Source>> {
-        let question = (name.to_owned(), shelf, user.clone());
+    pub fn try_find(&self, name: &Path, kind: FileKind, user: &Location) -> Result<Option<Source>> {
+        let question = (name.to_owned(), kind, user.clone());
         if let Some(answer) = self.lock().answers.get(&question) {
             return Ok(answer.clone());
         }
-        let answer = self.search(name, shelf, user)?.or_else(|| apgcode(name, shelf));
+        let answer = self.search(name, kind, user)?.or_else(|| apgcode(name, kind));
         Ok(self.lock().answers.entry(question).or_insert(answer).clone())
     }
 
-    fn search(&self, name: &Path, shelf: Shelf, user: &Location) -> Result<Option<Source>> {
-        let spellings = shelf.spellings(name);
+    fn search(&self, name: &Path, kind: FileKind, user: &Location) -> Result<Option<Source>> {
+        let spellings = kind.spellings(name);
         let within = |folders: Vec<PathBuf>| -> Vec<PathBuf> {
             folders
                 .iter()
@@ -115,8 +115,9 @@ impl Finder {
         };
         // The project's folders count even where they do not exist, so `..` is resolved by name.
         let mut project: Vec<_> =
-            within(project_folders(shelf, user)).iter().map(|path| tidy(path)).collect();
-        project.retain(|path| Shelf::Any.folders().iter().any(|folder| path.starts_with(folder)));
+            within(project_folders(kind, user)).iter().map(|path| tidy(path)).collect();
+        project
+            .retain(|path| FileKind::Any.folders().iter().any(|folder| path.starts_with(folder)));
         let on_disk = [within(self.own_folders(user)), project.clone()].concat();
         for path in &on_disk {
             self.note(path);
@@ -135,10 +136,10 @@ impl Finder {
     }
 
     /// The error for a name that no file has.
-    fn not_found(&self, name: &Path, shelf: Shelf, user: &Location) -> Error {
+    fn not_found(&self, name: &Path, kind: FileKind, user: &Location) -> Error {
         let typed = name.file_name().unwrap_or_default().to_string_lossy();
-        let near = nearest(&typed, self.names_like(name, shelf, user));
-        let mut message = format!("cannot find the {} `{}`", shelf.noun(), name.display());
+        let near = nearest(&typed, self.names_like(name, kind, user));
+        let mut message = format!("cannot find the {} `{}`", kind.noun(), name.display());
         if !near.is_empty() {
             message += &format!("; did you mean `{}`?", near.join("` or `"));
         }
@@ -150,21 +151,19 @@ impl Finder {
         } else if name.is_absolute() {
             error
         } else {
-            self.with_folders_searched(error, shelf, user)
+            self.with_folders_searched(error, kind, user)
         }
     }
 
     /// The names that could stand in place of `name`: with an extension if it has one.
-    pub fn names_like(&self, name: &Path, shelf: Shelf, user: &Location) -> Vec<String> {
+    pub fn names_like(&self, name: &Path, kind: FileKind, user: &Location) -> Vec<String> {
         let parent = name.parent().unwrap_or(Path::new(""));
-        let folders = self.all_folders(shelf, user);
+        let folders = self.all_folders(kind, user);
         let on_disk = folders.iter().flat_map(|folder| entries(&folder.join(parent)));
-        let built_in = shelf.folders().iter().flat_map(bundled::inside);
+        let built_in = kind.folders().iter().flat_map(bundled::inside);
         let names: BTreeSet<String> = on_disk
             .chain(built_in.map(|file| file.path().to_owned()))
-            .filter(|path| {
-                shelf.extensions().iter().any(|extension| has_extension(path, extension))
-            })
+            .filter(|path| kind.extensions().iter().any(|extension| has_extension(path, extension)))
             .filter_map(|path| {
                 let like_typed =
                     if name.extension().is_some() { path.file_name() } else { path.file_stem() };
@@ -174,12 +173,12 @@ impl Finder {
         names.into_iter().collect()
     }
 
-    pub fn with_folders_searched(&self, error: Error, shelf: Shelf, user: &Location) -> Error {
+    pub fn with_folders_searched(&self, error: Error, kind: FileKind, user: &Location) -> Error {
         let shown = |folder: &PathBuf| format!("`{}`", or_current(folder).display());
-        let searched: Vec<String> = self.all_folders(shelf, user).iter().map(shown).collect();
+        let searched: Vec<String> = self.all_folders(kind, user).iter().map(shown).collect();
         let error = error.help(format!("searched {} and the built-in files", searched.join(", ")));
-        match shelf {
-            Shelf::Rule => {
+        match kind {
+            FileKind::Rule => {
                 error.help("`--rule-path DIR` adds a folder; `rulelab list` shows what is built in")
             }
             _ => error.help("`rulelab list` shows what is built in"),
@@ -207,11 +206,8 @@ impl Finder {
         self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn all_folders(&self, shelf: Shelf, user: &Location) -> Vec<PathBuf> {
-        self.own_folders(user)
-            .into_iter()
-            .chain(shelf.folders().iter().map(PathBuf::from))
-            .collect()
+    fn all_folders(&self, kind: FileKind, user: &Location) -> Vec<PathBuf> {
+        self.own_folders(user).into_iter().chain(kind.folders().iter().map(PathBuf::from)).collect()
     }
 
     fn own_folders(&self, user: &Location) -> Vec<PathBuf> {
@@ -225,21 +221,21 @@ impl Finder {
 }
 
 /// A name such as `xq4_153` is the pattern itself.
-fn apgcode(name: &Path, shelf: Shelf) -> Option<Source> {
+fn apgcode(name: &Path, kind: FileKind) -> Option<Source> {
     let code = name.to_str().filter(|code| !code.contains(['.', '/', '\\']))?;
     let number =
-        ["xs", "xp", "xq"].iter().find_map(|kind| code.strip_prefix(kind))?.split_once('_')?.0;
-    (matches!(shelf, Shelf::Pattern | Shelf::Any) && number.parse::<u64>().is_ok())
+        ["xs", "xp", "xq"].iter().find_map(|prefix| code.strip_prefix(prefix))?.split_once('_')?.0;
+    (matches!(kind, FileKind::Pattern | FileKind::Any) && number.parse::<u64>().is_ok())
         .then(|| Source::new(Location::Unnamed, code.as_bytes().to_vec()))
 }
 
 /// The folders that exist both under the current folder and inside the binary.
-fn project_folders(shelf: Shelf, user: &Location) -> Vec<PathBuf> {
+fn project_folders(kind: FileKind, user: &Location) -> Vec<PathBuf> {
     let beside = match user {
         Location::Bundled(file) => file.parent(),
         _ => None,
     };
-    beside.into_iter().chain(shelf.folders().iter().map(Path::new)).map(Path::to_owned).collect()
+    beside.into_iter().chain(kind.folders().iter().map(Path::new)).map(Path::to_owned).collect()
 }
 
 /// Without `.` and `..`. `rules/rules/a.lua` is `rules/a.lua`: the name had the folder already.

@@ -12,7 +12,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use super::folder::{claim, shard_files};
 use super::record::Record;
 use super::report::{Summary, publish};
-use super::{Plan, Shard};
+use super::{Shard, Sweep};
 use crate::analysis::on_threads;
 use crate::base::{Cancel, Error, Result};
 
@@ -20,7 +20,7 @@ use crate::base::{Cancel, Error, Result};
 const LEAD: u64 = 4096;
 
 pub(crate) struct Runner {
-    plan: Plan,
+    sweep: Sweep,
     shard: Shard,
     folder: PathBuf,
     file: File,
@@ -36,8 +36,8 @@ struct Ledger {
 
 impl Runner {
     /// Takes up the shard where it stands in `folder`.
-    pub fn open(plan: Plan, shard: Shard, folder: &Path) -> Result<Runner> {
-        let _claim = claim(folder, &plan.manifest)?;
+    pub fn open(sweep: Sweep, shard: Shard, folder: &Path) -> Result<Runner> {
+        let _claim = claim(folder, &sweep.manifest)?;
         if let Some((other, path)) =
             shard_files(folder)?.into_iter().find(|(other, _)| other.of != shard.of)
         {
@@ -59,13 +59,13 @@ impl Runner {
             return Err(Error::io("write", &path, "another rulelab is running this shard"));
         }
         let resumed =
-            keep_sound_lines(&file, shard, shard.len(plan.space.len())).map_err(failed)?;
-        Ok(Runner { plan, shard, folder: folder.to_owned(), file, resumed })
+            keep_sound_lines(&file, shard, shard.len(sweep.space.len())).map_err(failed)?;
+        Ok(Runner { sweep, shard, folder: folder.to_owned(), file, resumed })
     }
 
     /// The number of jobs in the shard.
     pub fn jobs(&self) -> u64 {
-        self.shard.len(self.plan.space.len())
+        self.shard.len(self.sweep.space.len())
     }
 
     /// How many of them an earlier run finished.
@@ -96,8 +96,8 @@ impl Runner {
         };
         let work = || {
             while let Some(nth) = claim_job() {
-                let job = self.plan.space.job(self.shard.job(nth));
-                let line = job.run(&self.plan.config, cancel).to_line();
+                let job = self.sweep.space.job(self.shard.job(nth));
+                let line = job.run(&self.sweep.config, cancel).to_line();
                 let mut ledger = lock();
                 ledger.has_stopped |= cancel.is_cancelled();
                 let outcome = ledger.enter(nth, line, &self.file);
@@ -107,7 +107,7 @@ impl Runner {
             }
             Ok(())
         };
-        on_threads(self.plan.threads, work)?;
+        on_threads(self.sweep.threads, work)?;
         self.file.sync_data().map_err(|cause| self.failure(cause))
     }
 
@@ -115,12 +115,12 @@ impl Runner {
     pub fn publish(self) -> Result<Summary> {
         // Where locks bar readers, the file has to be let go first.
         drop(self.file);
-        let _claim = claim(&self.folder, &self.plan.manifest)?;
+        let _claim = claim(&self.folder, &self.sweep.manifest)?;
         let mut files = shard_files(&self.folder)?;
         if (files.len() as u64) < self.shard.of {
             files.retain(|(shard, _)| *shard == self.shard);
         }
-        publish(&self.plan.manifest, &files, &self.folder, false)
+        publish(&self.sweep.manifest, &files, &self.folder, false)
     }
 
     fn failure(&self, cause: io::Error) -> Error {

@@ -1,7 +1,7 @@
 //! The `grid` that hooks are given.
 
-mod board;
-mod shelf;
+mod access;
+mod patterns;
 
 use std::cell::RefCell;
 
@@ -11,8 +11,8 @@ use super::Hook;
 use super::sandbox::{Halt, Sandbox, raise};
 use crate::base::{Cancel, Result};
 use crate::engine::Universe;
-use board::Board;
-pub(super) use shelf::PatternShelf;
+use access::GridAccess;
+pub(super) use patterns::PatternCache;
 
 pub(super) const FIELDS: [&str; 4] = ["width", "height", "generation", "population"];
 pub(super) const METHODS: [&str; 9] =
@@ -31,7 +31,7 @@ pub(crate) struct Outcome {
 
 pub(super) struct GridApi {
     pub grid: Table,
-    pub shelf: PatternShelf,
+    pub patterns: PatternCache,
     /// Whether the latest hook failed after it had begun to change cells.
     pub failed_while_editing: bool,
     run_hook: Function,
@@ -43,10 +43,10 @@ pub(super) struct GridApi {
 impl GridApi {
     pub fn new(sandbox: &Sandbox) -> Result<GridApi> {
         let (grid, run_hook, close) = sandbox.install(include_str!("grid.lua"), METHODS)?;
-        let shelf = PatternShelf::new(sandbox.host().folder.clone());
+        let patterns = PatternCache::new(sandbox.host().folder.clone());
         Ok(GridApi {
             grid,
-            shelf,
+            patterns,
             failed_while_editing: false,
             run_hook,
             close,
@@ -64,23 +64,23 @@ impl GridApi {
     ) -> Result<Outcome> {
         sandbox.reseed(&[hook as u64, universe.generation().wrapping_u64()]);
         sandbox.meter().start(cancel);
-        let board = Board::new(sandbox, universe, dims, &mut self.shelf, &mut self.series);
-        let board = RefCell::new(board);
+        let access = GridAccess::new(sandbox, universe, dims, &mut self.patterns, &mut self.series);
+        let access = RefCell::new(access);
         let result = sandbox.own(sandbox.lua.scope(|scope| {
             let member = scope.create_function(|_, (name, arguments)| {
-                let value = board.borrow_mut().member(&name, arguments).map_err(raise)?;
+                let value = access.borrow_mut().member(&name, arguments).map_err(raise)?;
                 // One bulk operation can take as long as a million steps.
                 sandbox.meter().check().map(|()| value)
             })?;
-            let get =
-                scope.create_function(|_, (x, y)| board.borrow_mut().get(&x, &y).map_err(raise))?;
+            let get = scope
+                .create_function(|_, (x, y)| access.borrow_mut().get(&x, &y).map_err(raise))?;
             let set = scope.create_function(|_, (x, y, state)| {
-                board.borrow_mut().set(&x, &y, &state).map_err(raise)
+                access.borrow_mut().set(&x, &y, &state).map_err(raise)
             })?;
             let result = sandbox.call(&self.run_hook, (function, member, get, set));
             self.close.call::<()>(()).map(|()| result)
         }))?;
-        let Board { outcome, has_edited, .. } = board.into_inner();
+        let GridAccess { outcome, has_edited, .. } = access.into_inner();
         self.failed_while_editing = false;
         match (result, sandbox.meter().halted()) {
             (Ok(value), _) => Ok(Outcome { returned_a_value: !value.is_nil(), ..outcome }),

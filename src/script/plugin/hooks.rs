@@ -44,6 +44,6 @@ impl Plugin {
 
     /// The files that `grid:place` has read or looked for.
     pub fn pattern_files(&self) -> Vec<PathBuf> {
-        self.grid.shelf.files()
+        self.grid.patterns.files()
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Error, Result};
 use crate::cells::Cells;
-use crate::files::{Finder, Location, Shelf, Source};
+use crate::files::{FileKind, Finder, Location, Source};
 use crate::pattern::Pattern;
 
 const EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "mcl", "l", "gz"];
@@ -16,7 +16,7 @@ const KEPT_BYTES: usize = 16 << 20;
 const LONGEST_NAME: usize = 255;
 const MOST_NAMES: usize = 10_000;
 
-pub(in crate::script) struct PatternShelf {
+pub(in crate::script) struct PatternCache {
     folder: Option<PathBuf>,
     finder: Finder,
     names_tried: usize,
@@ -24,10 +24,10 @@ pub(in crate::script) struct PatternShelf {
     kept_bytes: usize,
 }
 
-impl PatternShelf {
+impl PatternCache {
     pub fn new(folder: Option<PathBuf>) -> Self {
         let (finder, kept) = Default::default();
-        PatternShelf { folder, finder, names_tried: 0, kept, kept_bytes: 0 }
+        PatternCache { folder, finder, names_tried: 0, kept, kept_bytes: 0 }
     }
 
     /// Every file that was read or looked for.
@@ -74,7 +74,7 @@ impl PatternShelf {
             Some(folder) => Location::Disk(folder.join("plugin.lua")),
             None => Location::Bundled("patterns/plugin.lua".into()),
         };
-        let source = self.finder.find(name, Shelf::Pattern, &user)?;
+        let source = self.finder.find(name, FileKind::Pattern, &user)?;
         match &source.location {
             Location::Disk(path) if !self.may_read(path, &source) => Err(refusal()),
             _ => Ok(source),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mlua::{MultiValue, Value};
 use rustc_hash::FxHashSet;
 
-use super::{FIELDS, METHODS, Outcome, PatternShelf};
+use super::{FIELDS, METHODS, Outcome, PatternCache};
 use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result, Topology};
 use crate::cells::{Cells, TILE};
 use crate::engine::Universe;
@@ -21,10 +21,10 @@ const TILE_BYTES: u64 = 2048;
 const MOST_SERIES: usize = 256;
 const LONGEST_SERIES_NAME: usize = 200;
 
-pub(super) struct Board<'a> {
+pub(super) struct GridAccess<'a> {
     sandbox: &'a Sandbox,
     universe: &'a mut Universe,
-    shelf: &'a mut PatternShelf,
+    patterns: &'a mut PatternCache,
     series: &'a mut Vec<String>,
     /// The whole of a finite grid, or the part of an infinite one that is seeded.
     area: Rect,
@@ -35,21 +35,21 @@ pub(super) struct Board<'a> {
     pub outcome: Outcome,
 }
 
-impl<'a> Board<'a> {
+impl<'a> GridAccess<'a> {
     pub fn new(
         sandbox: &'a Sandbox,
         universe: &'a mut Universe,
         dims: (u64, u64),
-        shelf: &'a mut PatternShelf,
+        patterns: &'a mut PatternCache,
         series: &'a mut Vec<String>,
     ) -> Self {
         let grid = universe.grid();
         let area = Rect::new(0, 0, grid.width().unwrap_or(dims.0), grid.height().unwrap_or(dims.1));
         let (far_tiles, outcome) = Default::default();
-        Board {
+        GridAccess {
             sandbox,
             universe,
-            shelf,
+            patterns,
             series,
             area,
             cells_set: 0,
@@ -217,7 +217,7 @@ impl<'a> Board<'a> {
         };
         let (x, y) = (coordinate("x", &arguments[1])?, coordinate("y", &arguments[2])?);
         let memory = self.sandbox.meter().budget.memory;
-        let cells = self.shelf.get(&name.to_string_lossy(), memory)?;
+        let cells = self.patterns.get(&name.to_string_lossy(), memory)?;
         let cells = self.oriented(&cells, &arguments[3])?;
         let Some(bbox) = cells.bbox() else { return Ok(()) };
         for (part, there) in self.pieces(Rect { x, y, ..bbox })? {

@@ -10,7 +10,7 @@ use super::space::Space;
 use super::{Rules, Vary};
 use crate::base::{Cancel, Error, Result};
 use crate::config::Config;
-use crate::files::{Location, Shelf};
+use crate::files::{FileKind, Location};
 use crate::rule::Rule;
 
 /// A sweep is refused if this many jobs, from all over its space, all fail to start.
@@ -36,7 +36,8 @@ pub(crate) struct Request {
     pub sample: Option<u64>,
 }
 
-pub(crate) struct Plan {
+/// A sweep that has been checked, and is ready to run.
+pub(crate) struct Sweep {
     /// Runs on one thread, because the jobs run side by side.
     pub(super) config: Config,
     pub(super) threads: usize,
@@ -44,8 +45,8 @@ pub(crate) struct Plan {
     pub(super) manifest: Manifest,
 }
 
-impl Plan {
-    pub fn new(request: Request, cancel: &Cancel) -> Result<Plan> {
+impl Sweep {
+    pub fn new(request: Request, cancel: &Cancel) -> Result<Sweep> {
         let Request { mut config, file, mut options, rules, varied, seeds, sample } = request;
         check_keys(&config, rules.is_some(), &varied)?;
         let space =
@@ -90,7 +91,7 @@ impl Plan {
             .into_iter()
             .collect(),
         };
-        Ok(Plan { config, threads, space, manifest })
+        Ok(Sweep { config, threads, space, manifest })
     }
 }
 
@@ -156,19 +157,19 @@ fn digest_of_files(config: &Config, space: &Space) -> String {
         _ => &[],
     };
     let listed =
-        listed.iter().filter(|text| Rule::may_name_a_file(text)).map(|name| (name, Shelf::Rule));
+        listed.iter().filter(|text| Rule::may_name_a_file(text)).map(|name| (name, FileKind::Rule));
     let varied = space.varied.iter().flat_map(|vary| {
-        let shelf = match &*vary.key.to_ascii_lowercase() {
-            "rule" => Some(Shelf::Rule),
-            "seeding.pattern" => Some(Shelf::Pattern),
-            "seeding.script" | "plugins" => Some(Shelf::Script),
+        let kind = match &*vary.key.to_ascii_lowercase() {
+            "rule" => Some(FileKind::Rule),
+            "seeding.pattern" => Some(FileKind::Pattern),
+            "seeding.script" | "plugins" => Some(FileKind::Script),
             _ => None,
         };
-        vary.values.iter().filter_map(move |name| Some((name, shelf?)))
+        vary.values.iter().filter_map(move |name| Some((name, kind?)))
     });
-    for (name, shelf) in listed.chain(varied) {
+    for (name, kind) in listed.chain(varied) {
         // The finder keeps what it reads. A file that cannot be read fails its own jobs.
-        drop(config.finder().try_find(Path::new(name), shelf, &Location::Unnamed));
+        drop(config.finder().try_find(Path::new(name), kind, &Location::Unnamed));
     }
     let files = config.file().cloned().into_iter().chain(config.finder().found());
     let mut digests: Vec<_> = files.map(|file| digest([&file.bytes[..]])).collect();

@@ -54,6 +54,7 @@ mod engine;
 mod experiment;
 mod files;
 mod kernel;
+mod output;
 mod pattern;
 mod render;
 mod rule;

@@ -11,8 +11,9 @@ use super::Options;
 use super::console::{self, Progress};
 use crate::base::{Cancel, Count, Error, ErrorKind, Result};
 use crate::config::{Config, positive_count};
-use crate::experiment::{Ended, Experiment, Outputs, check_output};
+use crate::experiment::{Ended, Experiment};
 use crate::files::has_extension;
+use crate::output::{Outputs, check_output};
 
 /// How long the engine runs between updates of the progress bar.
 const REDRAW: Duration = Duration::from_millis(250);

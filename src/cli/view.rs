@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use super::console;
 use super::run::{RunArgs, run_config};
 use crate::base::{Cancel, Result};
-use crate::experiment::{Experiment, check_output};
+use crate::experiment::Experiment;
+use crate::output::check_output;
 use crate::ui::live::{Event, Start, Viewer};
 use crate::ui::terminal;
 

@@ -1,17 +1,9 @@
 //! From a config to a running universe, with its hooks and outputs.
 
-mod advance;
-mod header;
-mod loader;
-mod output;
-mod plan;
-mod records;
+pub(crate) mod load;
 mod reload;
-mod save;
-mod shape;
-mod start;
-mod summary;
-mod table;
+mod resolve;
+mod run;
 #[cfg(test)]
 mod tests;
 
@@ -28,14 +20,13 @@ use crate::files::Source;
 use crate::pattern::Pattern;
 use crate::render::Palette;
 use crate::script::Plugin;
-pub use advance::Ended;
-use loader::{Loader, Script, Tuned};
-pub(crate) use loader::{Printer, ResolvedRule, resolve_rule};
-pub(crate) use output::{Outputs, check_output};
-use plan::Resolved;
-use records::Records;
-pub(crate) use records::{Record, Series};
-pub(crate) use shape::describe as describe_grid;
+use load::{Loader, Script, Tuned};
+pub(crate) use load::{Printer, ResolvedRule, resolve_rule};
+use resolve::Resolved;
+pub(crate) use resolve::shape::describe as describe_grid;
+pub use run::Ended;
+use run::records::Records;
+pub(crate) use run::records::{Record, Series};
 
 /// A seeded [`Universe`] with its plugins: what `rulelab run` runs and the window shows.
 ///
@@ -52,35 +43,35 @@ pub(crate) use shape::describe as describe_grid;
 /// # Ok::<(), rulelab::Error>(())
 /// ```
 pub struct Experiment {
-    config: Config,
-    seed: u64,
-    universe: Universe,
-    area: Rect,
-    first_view: Rect,
-    palette: Palette,
+    pub(crate) config: Config,
+    pub(crate) seed: u64,
+    pub(crate) universe: Universe,
+    pub(crate) area: Rect,
+    pub(crate) first_view: Rect,
+    pub(crate) palette: Palette,
     /// What a reload compares, to tell whether the starting board would be different.
-    fingerprint: u64,
+    pub(crate) fingerprint: u64,
     /// The name and comments of the pattern that it started from.
-    description: Option<Pattern>,
+    pub(crate) description: Option<Pattern>,
 
     /// The RULE as it was written, unless it has a file.
-    rule_text: String,
-    rule_source: Option<Source>,
+    pub(crate) rule_text: String,
+    pub(crate) rule_source: Option<Source>,
 
-    scripts: Vec<Script>,
+    pub(crate) scripts: Vec<Script>,
     /// Indices into `scripts`: the order of their hooks, the rule's, and the seeding script.
-    order: Vec<usize>,
-    rule_script: Option<usize>,
-    seeding_script: Option<usize>,
-    tuned: Vec<Tuned>,
-    print: Printer,
+    pub(crate) order: Vec<usize>,
+    pub(crate) rule_script: Option<usize>,
+    pub(crate) seeding_script: Option<usize>,
+    pub(crate) tuned: Vec<Tuned>,
+    pub(crate) print: Printer,
 
     /// The place in `order` from which this generation's hooks have yet to run.
-    next_hook: Option<usize>,
-    stop_requested: bool,
-    stepping: Duration,
-    records: Records,
-    notices: Vec<String>,
+    pub(crate) next_hook: Option<usize>,
+    pub(crate) stop_requested: bool,
+    pub(crate) stepping: Duration,
+    pub(crate) records: Records,
+    pub(crate) notices: Vec<String>,
 }
 
 /// A seed that is short enough to read off the screen and type.
@@ -111,7 +102,7 @@ impl Experiment {
 
     fn build(mut loader: Loader) -> Result<Experiment> {
         let Resolved { chosen, shape, seeding, palette, order, seeding_script } =
-            plan::plan(&mut loader)?;
+            resolve::plan(&mut loader)?;
         let Loader { config, seed, print, cancel, tuned, scripts, mut notices } = loader;
         let settings = config.settings(seed);
         let plugin = chosen.script.map(|index| &scripts[index].plugin);

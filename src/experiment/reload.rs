@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Experiment;
-use super::loader::{Loader, Printer, Tuned};
+use super::load::{Loader, Printer, Tuned};
 use crate::base::{Cancel, Count, Error, ErrorKind, Result};
 use crate::config::Config;
 use crate::pattern::Pattern;

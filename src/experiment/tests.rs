@@ -5,6 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::*;
+use crate::output::Outputs;
 use crate::script::ParamValue;
 
 const PLUGIN: &str = "return { params = { size = 5, born = 3 },

@@ -1,15 +1,19 @@
 //! What a run leaves behind: the board, a picture, an animation and a table.
 
+mod header;
+mod saved;
+mod table;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
-use super::Experiment;
-use super::table::Table;
 use crate::base::{Count, Error, Rect, Result};
+use crate::experiment::Experiment;
 use crate::files::{WholeFile, check_writable, has_extension, read_back, spool, write_whole};
 use crate::pattern::Format;
 use crate::render::{Gif, Image, MAX_PICTURE_SIDE, picture};
+use table::Table;
 
 /// The longest side of a GIF, in pixels.
 const MAX_GIF_SIDE: u32 = 2048;

@@ -3,11 +3,13 @@
 //! From strongest to weakest: an option; what a file named on the command line brings; a key in
 //! the config; what a file named in the config brings; the defaults.
 
-use super::loader::{Chosen, Loader};
-use super::shape::{self, Shape};
-use super::start::{PatternFile, Seeding};
+pub(crate) mod shape;
+
 use crate::base::{Grid, Result};
 use crate::config::{Config, Given, Keys};
+use crate::experiment::load::{Chosen, Loader};
+use crate::experiment::resolve::shape::{self, Shape};
+use crate::experiment::run::seeding::{PatternFile, Seeding};
 use crate::files::FileKind;
 use crate::render::{Palette, parse_color};
 use crate::rule::Rule;
@@ -16,7 +18,7 @@ use crate::script::Hook;
 const DEFAULT_DENSITY: f64 = 0.2;
 
 /// Everything that is settled before the first cell is set.
-pub(super) struct Resolved {
+pub(crate) struct Resolved {
     pub chosen: Chosen,
     pub shape: Shape,
     pub seeding: Seeding,
@@ -27,7 +29,7 @@ pub(super) struct Resolved {
     pub seeding_script: Option<usize>,
 }
 
-pub(super) fn plan(loader: &mut Loader) -> Result<Resolved> {
+pub(crate) fn plan(loader: &mut Loader) -> Result<Resolved> {
     let config = loader.config;
     let (options, written) = (config.options(), config.written());
     let file = |extension| config.file().filter(|file| file.is(extension)).cloned();

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Write};
 
-use super::Experiment;
 use crate::base::Count;
+use crate::experiment::Experiment;
 use crate::files::{csv_text, read_back};
 
-pub(super) struct Table {
+pub(crate) struct Table {
     /// Without a header: a series may begin at any generation, so the columns are known only at the end.
     rows: BufWriter<File>,
     /// The generation of the last of `rows`.

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::Experiment;
 use crate::base::{Count, Grid, Result};
 use crate::config::SAVED_FORMAT;
+use crate::experiment::Experiment;
 use crate::files::{Location, Source, write_whole};
 use crate::pattern::Format;
 use crate::script::ParamValue;
 
 impl Experiment {
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
         let (pattern, mut board) = (self.pattern_named(self.usual_name())?, Vec::new());
         pattern
             .write(if pattern.is_tree() { Format::Macrocell } else { Format::Rle }, &mut board)?;

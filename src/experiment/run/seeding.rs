@@ -2,11 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::loader::{Chosen, Loader};
-use super::shape::{describe, size_of};
-use super::{Experiment, interrupted};
 use crate::base::{Cancel, Error, Grid, Rect, Result};
 use crate::config::{Given, Origin};
+use crate::experiment::load::{Chosen, Loader};
+use crate::experiment::resolve::shape::{describe, size_of};
+use crate::experiment::{Experiment, interrupted};
 use crate::files::Source;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -15,7 +15,7 @@ use crate::script::Hook;
 /// How many rows are read at a time to take a board's fingerprint.
 const STRIP_ROWS: u64 = 512;
 
-pub(super) struct Seeding {
+pub(crate) struct Seeding {
     pub density: Option<f64>,
     pub pattern: Option<PatternFile>,
     /// The scripts whose `seed` runs.
@@ -23,7 +23,7 @@ pub(super) struct Seeding {
 }
 
 /// A pattern, and what its header asks for.
-pub(super) struct PatternFile {
+pub(crate) struct PatternFile {
     pattern: Pattern,
     source: Source,
     /// Where it stands in a config, if it is the board of a saved experiment.
@@ -98,7 +98,7 @@ impl PatternFile {
         if let Some(text) = &self.rule_text {
             let names = [
                 Some(chosen.text.clone()),
-                chosen.source.as_ref().map(super::loader::stem),
+                chosen.source.as_ref().map(crate::experiment::load::stem),
                 chosen.rule.name().map(str::to_owned),
             ];
             let is_same = names.iter().flatten().any(|name| name.eq_ignore_ascii_case(text))
@@ -155,7 +155,7 @@ impl PatternFile {
 
 impl Experiment {
     /// Fills the empty universe, and takes the fingerprint that a reload compares.
-    pub(super) fn seed_board(&mut self, seeding: Seeding, cancel: &Cancel) -> Result<()> {
+    pub(crate) fn seed_board(&mut self, seeding: Seeding, cancel: &Cancel) -> Result<()> {
         let mut fingerprint = DefaultHasher::new();
         let Seeding { density, pattern, scripts } = seeding;
         let is_saved = pattern.as_ref().is_some_and(|file| file.saved_at.is_some());

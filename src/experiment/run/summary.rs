@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::Experiment;
-use super::shape::{describe, size_of};
 use crate::base::{EngineKind, Grid, Rect};
+use crate::experiment::Experiment;
+use crate::experiment::resolve::shape::{describe, size_of};
 
 impl Experiment {
     pub(crate) fn engine(&self) -> EngineKind {

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Experiment;
-use super::loader::{Loader, rule_file, stem};
 use crate::base::random::derive;
 use crate::base::{Cancel, Result};
 use crate::config::Config;
+use crate::experiment::Experiment;
+use crate::experiment::load::{Loader, rule_file, stem};
 use crate::files::Location;
 use crate::pattern::{Format, Pattern};
 
@@ -23,7 +23,7 @@ impl Experiment {
     }
 
     /// The board for the file `path`, and a notice if that will not open without help.
-    pub(super) fn pattern_for(
+    pub(crate) fn pattern_for(
         &self,
         path: &Path,
         format: Format,
@@ -54,13 +54,13 @@ impl Experiment {
     }
 
     /// A file's own name finds the rule again, where the name that it gives itself may not.
-    pub(super) fn usual_name(&self) -> String {
+    pub(crate) fn usual_name(&self) -> String {
         let (rule, by_file) = (self.universe.rule(), self.rule_source.as_ref().map(stem));
         rule.canonical().or(by_file).unwrap_or_else(|| rule.label())
     }
 
     /// The board as a file holds it: in Golly's coordinates, with its rule, grid and generation.
-    pub(super) fn pattern_named(&self, name: String) -> Result<Pattern> {
+    pub(crate) fn pattern_named(&self, name: String) -> Result<Pattern> {
         let (rule, grid) = (self.universe.rule(), self.universe.grid());
         let mut pattern = self.universe.to_pattern();
         if let (left, top) = grid.golly_origin()

@@ -14,7 +14,7 @@ use crate::script::{Budget, Host, ParamValue, Plugin, PluginRule};
 pub(crate) type Printer = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// A plugin, and the file that it came from.
-pub(super) struct Script {
+pub(crate) struct Script {
     pub plugin: Plugin,
     pub source: Source,
     /// Whether the command line named it, so that what it brings beats the config.
@@ -23,14 +23,14 @@ pub(super) struct Script {
 
 /// A parameter that was changed in flight. It lasts until the files give it another value.
 #[derive(Clone)]
-pub(super) struct Tuned {
+pub(crate) struct Tuned {
     pub name: String,
     pub value: ParamValue,
     pub configured: ParamValue,
 }
 
 /// A RULE, with what it came from.
-pub(super) struct Chosen {
+pub(crate) struct Chosen {
     pub rule: Rule,
     /// The grid that its suffix names.
     pub grid: Option<Grid>,
@@ -67,7 +67,7 @@ pub(crate) fn resolve_rule(
     }
 }
 
-pub(super) struct Loader<'a> {
+pub(crate) struct Loader<'a> {
     pub config: &'a Config,
     pub seed: u64,
     pub print: Printer,
@@ -245,7 +245,7 @@ impl Script {
     }
 }
 
-pub(super) fn stem(source: &Source) -> String {
+pub(crate) fn stem(source: &Source) -> String {
     source.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -258,7 +258,7 @@ fn is_same_file(a: &Source, b: &Source) -> bool {
 }
 
 /// The file that a rule's name stands for. A rule string reads no files.
-pub(super) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<Option<Source>> {
+pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<Option<Source>> {
     if is_file_name(text) {
         return config.finder().find(text.trim(), FileKind::Rule, user).map(Some);
     }

@@ -1,12 +1,12 @@
 //! Which grid wins, among the keys, the suffixes of rules and a pattern's header.
 
-use super::start::PatternFile;
 use crate::base::{Grid, Rect, Result, Topology};
 use crate::config::{Config, Keys, Origin};
+use crate::experiment::run::seeding::PatternFile;
 
 /// A grid, and the part of it that is seeded.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub grid: Grid,
     pub area: Rect,
 }
@@ -55,7 +55,7 @@ impl<'a> Draft<'a> {
 }
 
 /// `suffix` is that of the rule that won, and `by_option` says whether the command line gave it.
-pub(super) fn choose(
+pub(crate) fn choose(
     config: &Config,
     suffix: Option<Grid>,
     by_option: bool,
@@ -107,7 +107,7 @@ pub(super) fn choose(
     Ok(Shape { grid, area })
 }
 
-pub(super) fn size_of(grid: Grid) -> (u64, u64) {
+pub(crate) fn size_of(grid: Grid) -> (u64, u64) {
     (grid.width().unwrap_or(0), grid.height().unwrap_or(0))
 }
 

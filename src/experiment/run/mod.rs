@@ -1,11 +1,15 @@
 //! Running: long jumps on the engine, with the hooks in between.
 
+pub(crate) mod records;
+pub(crate) mod seeding;
+mod summary;
+
 use std::time::Instant;
 
 use num_traits::ToPrimitive;
 
-use super::Experiment;
 use crate::base::{Cancel, Count, EngineKind, Result};
+use crate::experiment::Experiment;
 use crate::script::Hook;
 
 /// Why a run came to an end.
@@ -110,7 +114,7 @@ impl Experiment {
 
     /// Calls the `on_generation` hooks that this generation still owes. If one is interrupted, it
     /// returns false, and that hook is the first to run next time.
-    pub(super) fn run_due_hooks(&mut self, cancel: &Cancel) -> Result<bool> {
+    pub(crate) fn run_due_hooks(&mut self, cancel: &Cancel) -> Result<bool> {
         for position in self.next_hook.take().unwrap_or(usize::MAX)..self.order.len() {
             let index = self.order[position];
             let is_due = self.since_multiple(self.scripts[index].plugin.every()) == 0;
@@ -123,7 +127,7 @@ impl Experiment {
     }
 
     /// Calls a hook, if the script has it, and says whether it ran to its end.
-    pub(super) fn call(&mut self, index: usize, hook: Hook, cancel: &Cancel) -> Result<bool> {
+    pub(crate) fn call(&mut self, index: usize, hook: Hook, cancel: &Cancel) -> Result<bool> {
         let plugin = &mut self.scripts[index].plugin;
         if !plugin.has(hook) {
             return Ok(true);

@@ -13,7 +13,7 @@ use crate::base::{Cancel, Count, Error, ErrorKind, Result};
 use crate::config::{Config, positive_count};
 use crate::experiment::{Ended, Experiment};
 use crate::files::has_extension;
-use crate::output::{Outputs, check_output};
+use crate::output::{Outputs, check_output, extensions};
 
 /// How long the engine runs between updates of the progress bar.
 const REDRAW: Duration = Duration::from_millis(250);
@@ -24,9 +24,7 @@ pub(super) struct RunArgs {
     /// [default: configs/conway.toml]
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
-    /// Write a file, by its extension: .rle, .cells, .mc (each also .gz), .png, .gif, .csv, or
-    /// .toml to continue from (repeatable)
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help = out_help())]
     pub out: Vec<PathBuf>,
     /// Generations between GIF frames and CSV rows
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -36,6 +34,13 @@ pub(super) struct RunArgs {
     pub json: bool,
     #[command(flatten)]
     pub options: Options,
+}
+
+fn out_help() -> String {
+    format!(
+        "Write a file, by its extension: {}; a .toml can be continued (repeatable)",
+        extensions()
+    )
 }
 
 impl RunArgs {

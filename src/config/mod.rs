@@ -1,11 +1,14 @@
 //! What an experiment is made from: a config, plugin or pattern file, and the options over it.
 
+mod key;
 mod keys;
+mod lookup;
 mod origin;
 mod parse;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod to_toml;
 mod value;
 
 use std::path::{Path, PathBuf};
@@ -13,9 +16,12 @@ use std::sync::Arc;
 
 use crate::base::{Count, Error, Result, Settings};
 use crate::files::{FileKind, Finder, Location, Source, bundled};
+pub(crate) use key::never_changes_cells;
+use keys::{DEFAULT_DIMS, KEYS};
 pub(crate) use keys::{Keys, SAVED_FORMAT};
-pub(crate) use origin::{Given, Origin};
+pub(crate) use origin::{Given, Origin, Precedence};
 pub(crate) use schema::json_schema;
+pub(crate) use to_toml::ToToml;
 pub(crate) use value::COMMA_HELP;
 
 const DEFAULT_FILE: &str = "configs/conway.toml";
@@ -87,17 +93,10 @@ impl Config {
 
     /// Another FILE, with the same rule path, and of the options only those that say how to run.
     pub(crate) fn with_file(&self, file: &Path) -> Result<Config> {
-        let Keys { engine, simd, threads, max_memory, script_seconds, script_memory, .. } =
-            self.options;
-        let options = Keys {
-            engine,
-            simd,
-            threads,
-            max_memory,
-            script_seconds,
-            script_memory,
-            ..Keys::default()
-        };
+        let mut options = Keys::default();
+        for key in KEYS.iter().filter(|key| !key.can_change_cells()) {
+            (key.copy)(&self.options, &mut options);
+        }
         let mut config = Config { options, finder: self.finder.afresh(), ..Config::default() };
         config.adopt(config.finder.find(file, FileKind::Any, &Location::Unnamed)?)?;
         Ok(config)
@@ -197,23 +196,7 @@ impl Config {
 
     /// DIMS, which a rule's suffix or a pattern's header may yet override.
     pub(crate) fn dims(&self) -> (u64, u64) {
-        self.get(|keys| &keys.dims).map_or((80, 80), |dims| dims.value)
-    }
-
-    pub(crate) fn cell_size(&self) -> u32 {
-        self.get(|keys| &keys.cell_size).copied().unwrap_or(8)
-    }
-
-    pub(crate) fn fps(&self) -> f64 {
-        self.get(|keys| &keys.fps).copied().unwrap_or(10.0)
-    }
-
-    pub(crate) fn step(&self) -> Count {
-        self.get(|keys| &keys.step).cloned().unwrap_or_else(|| 1.into())
-    }
-
-    pub(crate) fn gens(&self) -> Count {
-        self.get(|keys| &keys.gens).cloned().unwrap_or_else(|| 100.into())
+        self.get(|keys| &keys.dims).map_or(DEFAULT_DIMS, |dims| dims.value)
     }
 
     pub(crate) fn seed(&self) -> Option<u64> {
@@ -222,9 +205,9 @@ impl Config {
 
     pub(crate) fn settings(&self, seed: u64) -> Settings {
         Settings {
-            engine: self.get(|keys| &keys.engine).copied().unwrap_or_default(),
-            simd: self.get(|keys| &keys.simd).copied().unwrap_or_default(),
-            threads: self.get(|keys| &keys.threads).copied().unwrap_or_default(),
+            engine: self.engine(),
+            simd: self.simd(),
+            threads: self.threads(),
             max_memory: self.get(|keys| &keys.max_memory).copied(),
             seed,
         }

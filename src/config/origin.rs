@@ -6,12 +6,20 @@ use std::sync::Arc;
 use crate::base::Error;
 use crate::files::Location;
 
+/// Who named a file or gave a value. What the command line brings beats the config's keys, and
+/// what the config brings yields to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precedence {
+    Config,
+    CommandLine,
+}
+
 /// A config file, or one option as it was typed.
 #[derive(Debug)]
 pub(super) struct Document {
     pub location: Location,
     pub text: String,
-    pub is_option: bool,
+    pub precedence: Precedence,
 }
 
 /// A stretch of a config file or of an option.
@@ -37,12 +45,17 @@ impl Origin {
     pub(super) fn option(prefix: &str, value: &str) -> Origin {
         let text = [prefix, value].concat();
         let span = prefix.len()..text.len();
-        let document = Document { location: Location::Unnamed, text, is_option: true };
+        let document =
+            Document { location: Location::Unnamed, text, precedence: Precedence::CommandLine };
         Origin { document: Arc::new(document), span }
     }
 
-    pub fn is_option(&self) -> bool {
-        self.document.is_option
+    pub fn precedence(&self) -> Precedence {
+        self.document.precedence
+    }
+
+    pub(super) fn is_option(&self) -> bool {
+        self.precedence() == Precedence::CommandLine
     }
 
     /// The file that names in the value are relative to.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::keys::{TABLES, unknown_key};
+use super::lookup::{tables, unknown_key};
 use super::origin::Document;
 use super::value::{BACKSLASH_HELP, COMMA_HELP, Raw};
-use super::{Given, Keys, Origin};
+use super::{Given, Keys, Origin, Precedence};
 use crate::base::{Error, Result};
 use crate::files::Source;
 
@@ -30,7 +30,11 @@ pub(super) fn parse(source: &Source) -> Result<Keys> {
         return Err(Error::new(message).in_file(source.path()));
     }
     let text = without_marks_of_pasting(text);
-    let document = Arc::new(Document { location: source.location.clone(), text, is_option: false });
+    let document = Arc::new(Document {
+        location: source.location.clone(),
+        text,
+        precedence: Precedence::Config,
+    });
     let root = DeTable::parse(&document.text)
         .map_err(|error| syntax_error(&document.text, &error).in_file(source.path()))?;
     let mut entries = Vec::new();
@@ -73,7 +77,7 @@ fn collect(
         let (name, at) = (format!("{prefix}{}", key.get_ref()), Origin::new(document, key.span()));
         match value.get_ref() {
             DeValue::Table(inner)
-                if TABLES.iter().any(|table| table.eq_ignore_ascii_case(&name)) =>
+                if tables().iter().any(|table| table.eq_ignore_ascii_case(&name)) =>
             {
                 collect(document, &format!("{name}."), inner, entries)?;
             }

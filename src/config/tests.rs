@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use super::keys::KEYS;
 use super::*;
 use crate::base::random::Random;
 
@@ -97,7 +96,7 @@ fn the_schema_states_the_real_defaults_and_bounds() {
         )
     };
     for key in KEYS {
-        let (schema, mut config) = ((key.schema)(), Config::default());
+        let (schema, mut config) = (schema::property(key), Config::default());
         if let Some(default) = schema.get("default") {
             config.set(key.name, &default.to_string()).unwrap();
             assert_eq!(facts(&config), facts(&Config::default()), "{}", key.name);

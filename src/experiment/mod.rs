@@ -1,32 +1,36 @@
-//! From a config to a running universe, with its hooks and outputs.
+//! From a config to a running universe, with its hooks.
 
-pub(crate) mod load;
+mod load;
+mod plugins;
 mod reload;
 mod resolve;
 mod run;
+mod spec;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::base::{Cancel, EngineKind, Error, Lattice, Rect, Result};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::files::Source;
-use crate::pattern::Pattern;
 use crate::render::Palette;
 use crate::script::Plugin;
-use load::{Loader, Script, Tuned};
-pub(crate) use load::{Printer, ResolvedRule, resolve_rule};
-use resolve::Resolved;
-pub(crate) use resolve::shape::describe as describe_grid;
+use load::Loader;
+pub(crate) use load::{ResolvedRule, resolve_rule, rule_file, rule_named};
+use plugins::Plugins;
+pub(crate) use plugins::{Printer, Script};
+use resolve::{Resolved, resolve};
 pub use run::Ended;
-use run::records::Records;
-pub(crate) use run::records::{Record, Series};
+use run::Progress;
+pub(crate) use run::{Record, Series};
+use spec::Spec;
+pub(crate) use wording::describe as describe_grid;
 
 /// A seeded [`Universe`] with its plugins: what `rulelab run` runs and the window shows.
 ///
@@ -43,35 +47,10 @@ pub(crate) use run::records::{Record, Series};
 /// # Ok::<(), rulelab::Error>(())
 /// ```
 pub struct Experiment {
-    pub(crate) config: Config,
-    pub(crate) seed: u64,
-    pub(crate) universe: Universe,
-    pub(crate) area: Rect,
-    pub(crate) first_view: Rect,
-    pub(crate) palette: Palette,
-    /// What a reload compares, to tell whether the starting board would be different.
-    pub(crate) fingerprint: u64,
-    /// The name and comments of the pattern that it started from.
-    pub(crate) description: Option<Pattern>,
-
-    /// The RULE as it was written, unless it has a file.
-    pub(crate) rule_text: String,
-    pub(crate) rule_source: Option<Source>,
-
-    pub(crate) scripts: Vec<Script>,
-    /// Indices into `scripts`: the order of their hooks, the rule's, and the seeding script.
-    pub(crate) order: Vec<usize>,
-    pub(crate) rule_script: Option<usize>,
-    pub(crate) seeding_script: Option<usize>,
-    pub(crate) tuned: Vec<Tuned>,
-    pub(crate) print: Printer,
-
-    /// The place in `order` from which this generation's hooks have yet to run.
-    pub(crate) next_hook: Option<usize>,
-    pub(crate) stop_requested: bool,
-    pub(crate) stepping: Duration,
-    pub(crate) records: Records,
-    pub(crate) notices: Vec<String>,
+    spec: Spec,
+    universe: Universe,
+    plugins: Plugins,
+    progress: Progress,
 }
 
 /// A seed that is short enough to read off the screen and type.
@@ -101,11 +80,11 @@ impl Experiment {
     }
 
     fn build(mut loader: Loader) -> Result<Experiment> {
-        let Resolved { chosen, shape, seeding, palette, order, seeding_script } =
-            resolve::plan(&mut loader)?;
+        let Resolved { rule, shape, seeding, palette, order, seeding_script } =
+            resolve(&mut loader)?;
         let Loader { config, seed, print, cancel, tuned, scripts, mut notices } = loader;
         let settings = config.settings(seed);
-        let plugin = chosen.script.map(|index| &scripts[index].plugin);
+        let plugin = rule.script.map(|index| &scripts[index].plugin);
         if settings.engine == EngineKind::Script && !plugin.is_some_and(Plugin::has_rule_function) {
             let error = Error::new("the script engine runs only a rule that is a Lua function");
             return Err(error.help("try `--rule rules/conway.lua`, or leave the engine at `auto`"));
@@ -120,27 +99,27 @@ impl Experiment {
             );
         }
         let mut experiment = Experiment {
-            config: config.clone(),
-            seed,
-            universe: Universe::new(chosen.rule, shape.grid, settings)?,
-            area: shape.area,
-            first_view: shape.area,
-            palette,
-            fingerprint: 0,
-            description: None,
-            rule_text: chosen.text,
-            rule_source: chosen.source,
-            scripts,
-            order,
-            rule_script: chosen.script,
-            seeding_script,
-            tuned,
-            print,
-            next_hook: None,
-            stop_requested: false,
-            stepping: Duration::ZERO,
-            records: Records::default(),
-            notices,
+            universe: Universe::new(rule.rule, shape.grid, settings)?,
+            spec: Spec {
+                config: config.clone(),
+                seed,
+                rule_text: rule.text,
+                rule_source: rule.source,
+                area: shape.area,
+                first_view: shape.area,
+                palette,
+                description: None,
+                fingerprint: 0,
+            },
+            plugins: Plugins {
+                scripts,
+                order,
+                rule: rule.script,
+                seeding: seeding_script,
+                tuned,
+                print,
+            },
+            progress: Progress { notices, ..Progress::default() },
         };
         experiment.seed_board(seeding, cancel)?;
         if experiment.run_due_hooks(cancel)? { Ok(experiment) } else { Err(interrupted()) }
@@ -158,7 +137,7 @@ impl Experiment {
 
     /// The config's seed, or the one that was drawn for want of it.
     pub fn seed(&self) -> u64 {
-        self.seed
+        self.spec.seed
     }
 
     /// The latest value that a script gave `grid:record` under this name.
@@ -168,11 +147,19 @@ impl Experiment {
 
     /// What the user should know, such as a header that was overridden. Each is returned once.
     pub fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
+        std::mem::take(&mut self.progress.notices)
+    }
+
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    pub(crate) fn plugins(&self) -> &Plugins {
+        &self.plugins
     }
 
     pub(crate) fn config(&self) -> &Config {
-        &self.config
+        &self.spec.config
     }
 
     pub(crate) fn rule_label(&self) -> String {
@@ -181,26 +168,26 @@ impl Experiment {
 
     /// The plugin or `.rule` file that gives the rule.
     pub(crate) fn rule_path(&self) -> Option<&Path> {
-        self.rule_source.as_ref().map(Source::path)
+        self.spec.rule_source.as_ref().map(Source::path)
     }
 
     /// Whether a hook failed after it had begun to change cells.
     pub(crate) fn is_half_edited(&self) -> bool {
-        self.scripts.iter().any(|script| script.plugin.failed_while_editing())
+        self.plugins.iter().any(|script| script.plugin.failed_while_editing())
     }
 
     /// The cells that are seeded: the whole grid, and DIMS along an infinite side.
     pub(crate) fn area(&self) -> Rect {
-        self.area
+        self.spec.area
     }
 
     /// The area, moved and grown to show a starting pattern on an infinite grid.
     pub(crate) fn first_view(&self) -> Rect {
-        self.first_view
+        self.spec.first_view
     }
 
     pub(crate) fn palette(&self) -> &Palette {
-        &self.palette
+        &self.spec.palette
     }
 
     pub(crate) fn lattice(&self) -> Lattice {
@@ -209,24 +196,24 @@ impl Experiment {
 
     /// The plugin that is the rule.
     pub(crate) fn rule_plugin(&mut self) -> Option<(&mut Plugin, &Universe)> {
-        Some((&mut self.scripts[self.rule_script?].plugin, &self.universe))
+        Some((&mut self.plugins.scripts[self.plugins.rule?].plugin, &self.universe))
     }
 
     pub(crate) fn why_not_compiled(&self) -> Option<&str> {
-        self.scripts[self.rule_script?].plugin.why_not_compiled()
+        self.plugins.rule()?.plugin.why_not_compiled()
     }
 
     /// Whether a script has variables of its own, which are neither saved nor rewound.
     pub(crate) fn keeps_variables(&self) -> bool {
-        self.scripts.iter().any(|script| script.plugin.keeps_variables())
+        self.plugins.iter().any(|script| script.plugin.keeps_variables())
     }
 
     pub(crate) fn series(&self) -> &[Series] {
-        &self.records.series
+        &self.progress.records.series
     }
 
     /// The records since the last call, or the newest of them if there are very many.
     pub(crate) fn take_records(&mut self) -> Vec<Record> {
-        std::mem::take(&mut self.records.backlog).into()
+        std::mem::take(&mut self.progress.records.backlog).into()
     }
 }

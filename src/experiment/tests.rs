@@ -119,7 +119,7 @@ fn a_run_that_is_cut_off_right_after_a_sample_gets_no_second_row() {
     let path = folder.path().join("a.csv");
     let mut outputs = Outputs::new(&[&path], &experiment).unwrap();
     outputs.sample(&experiment).unwrap();
-    experiment.records.add(&5.into(), "late".into(), 1.5);
+    experiment.progress.records.add(&5.into(), "late".into(), 1.5);
     outputs.finish(&experiment).unwrap();
     assert_eq!(fs::read_to_string(path).unwrap(), "generation,population,late\n5,3,1.5\n");
 }

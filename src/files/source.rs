@@ -65,6 +65,15 @@ impl Source {
         self.location.path()
     }
 
+    /// Its name, without the folder and the extension.
+    pub fn stem(&self) -> String {
+        self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn is_same_file(&self, other: &Source) -> bool {
+        self.path().file_name() == other.path().file_name() && self.bytes == other.bytes
+    }
+
     pub fn text(&self) -> Cow<'_, str> {
         decode_text(&self.bytes)
     }

@@ -1,20 +1,46 @@
 //! An experiment as a config from which `rulelab run` continues exactly.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::base::{Count, Grid, Result};
-use crate::config::SAVED_FORMAT;
-use crate::experiment::Experiment;
+use super::formats::Writer;
+use super::header::{pattern_named, usual_name};
+use crate::base::{Error, Grid, Result};
+use crate::config::{SAVED_FORMAT, ToToml};
+use crate::experiment::{Experiment, Script};
 use crate::files::{Location, Source, write_whole};
 use crate::pattern::Format;
 use crate::script::ParamValue;
 
-impl Experiment {
-    pub(crate) fn save(&self, path: &Path) -> Result<()> {
-        let (pattern, mut board) = (self.pattern_named(self.usual_name())?, Vec::new());
+struct Saved;
+
+pub(super) fn open(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
+    Ok(Box::new(Saved))
+}
+
+pub(super) fn check_replaceable(path: &Path) -> Result<()> {
+    if is_written_by_hand(path) {
+        let error = Error::io("write", path, "it exists, and is not a saved experiment");
+        return Err(error.help("choose another name, or remove the file first"));
+    }
+    Ok(())
+}
+
+fn is_written_by_hand(path: &Path) -> bool {
+    let is_saved = |file| {
+        let mut lines = BufReader::new(file).split(b'\n').map_while(io::Result::ok);
+        lines.any(|line| line.trim_ascii() == b"[saved]")
+    };
+    path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
+        && !File::open(path).is_ok_and(is_saved)
+}
+
+impl Writer for Saved {
+    fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
+        let (pattern, mut board) = (pattern_named(experiment, usual_name(experiment))?, Vec::new());
         pattern
             .write(if pattern.is_tree() { Format::Macrocell } else { Format::Rle }, &mut board)?;
         // Only comments can hold what a literal TOML string cannot.
@@ -22,84 +48,73 @@ impl Experiment {
             |character: char| character.is_control() && !character.is_ascii_whitespace(),
             " ",
         );
-        let keys = self.keys(path);
+        let keys = keys(experiment, path);
         write_whole(path, |file| {
             writeln!(
                 file,
                 "# An experiment saved by rulelab. Open or run this file to continue it.\n"
             )?;
             write!(file, "{keys}\n[saved]\nformat = {SAVED_FORMAT}\nboard = '''\n{board}'''\n")
-        })
+        })?;
+        Ok(Vec::new())
     }
+}
 
-    fn keys(&self, path: &Path) -> Table {
-        let (config, grid) = (&self.config, self.universe.grid());
-        let script = |index: usize| Value::from(reference(&self.scripts[index].source, path));
-        let mut rule = self
-            .rule_source
-            .as_ref()
-            .map_or(self.rule_text.clone(), |source| reference(source, path));
-        if Grid::new(grid.topology(), self.area.width, self.area.height) != Ok(grid) {
-            rule += &grid.suffix();
-        }
-        let is_further =
-            |&index: &usize| ![self.rule_script, self.seeding_script].contains(&Some(index));
-        let plugins: Vec<Value> =
-            self.order.iter().copied().filter(is_further).map(script).collect();
-        let params = self.params().into_iter().map(|param| match param.value {
-            ParamValue::Number(number) => (param.name, number.into()),
-            ParamValue::Flag(flag) => (param.name, flag.into()),
-            ParamValue::Text(text) => (param.name, text.into()),
-        });
-        let params = Some(params.collect::<Table>()).filter(|params| !params.is_empty());
-        let whole = |number: u64| count(&number.into());
-        table([
-            ("DIMS", Some(vec![whole(self.area.width), whole(self.area.height)].into())),
-            ("CELLSIZE", Some(config.cell_size().into())),
-            ("FPS", Some(config.fps().into())),
-            ("step", Some(count(&config.step()))),
-            ("rule", Some(rule.into())),
-            ("topology", Some(grid.topology().name().into())),
-            ("gens", Some(count(&config.gens()))),
-            ("seed", Some(whole(self.seed))),
-            ("plugins", (!plugins.is_empty()).then(|| plugins.into())),
-            ("max_memory", config.get(|keys| &keys.max_memory).copied().map(whole)),
-            ("script_seconds", config.get(|keys| &keys.script_seconds).copied().map(Value::from)),
-            ("script_memory", config.get(|keys| &keys.script_memory).copied().map(whole)),
-            (
-                "seeding",
-                self.seeding_script.map(|index| table([("script", Some(script(index)))]).into()),
-            ),
-            ("params", params.map(Value::from)),
-            ("colors", self.colors().map(Value::from)),
-        ])
+fn keys(experiment: &Experiment, path: &Path) -> Table {
+    let (config, grid) = (experiment.config(), experiment.universe().grid());
+    let script = |script: &Script| Value::from(reference(&script.source, path));
+    let mut rule = experiment
+        .spec()
+        .rule_source
+        .as_ref()
+        .map_or(experiment.spec().rule_text.clone(), |source| reference(source, path));
+    if Grid::new(grid.topology(), experiment.area().width, experiment.area().height) != Ok(grid) {
+        rule += &grid.suffix();
     }
+    let plugins: Vec<Value> = experiment.plugins().further().map(script).collect();
+    let params = experiment.params().into_iter().map(|param| match param.value {
+        ParamValue::Number(number) => (param.name, number.into()),
+        ParamValue::Flag(flag) => (param.name, flag.into()),
+        ParamValue::Text(text) => (param.name, text.into()),
+    });
+    let params = Some(params.collect::<Table>()).filter(|params| !params.is_empty());
+    let mut keys = table([
+        ("DIMS", Some((experiment.area().width, experiment.area().height).to_toml())),
+        ("rule", Some(rule.into())),
+        ("topology", Some(grid.topology().name().into())),
+        ("seed", Some(experiment.seed().to_toml())),
+        ("plugins", (!plugins.is_empty()).then(|| plugins.into())),
+        (
+            "seeding",
+            experiment.plugins().seeding().map(|own| table([("script", Some(script(own)))]).into()),
+        ),
+        ("params", params.map(Value::from)),
+        ("colors", colors(experiment).map(Value::from)),
+    ]);
+    config.carry_keys_into(&mut keys);
+    keys
+}
 
-    /// The colours in use, if the user chose any.
-    fn colors(&self) -> Option<Table> {
-        let hex =
-            |[red, green, blue]: [u8; 3]| Value::from(format!("#{red:02x}{green:02x}{blue:02x}"));
-        let states = (0..=u8::MAX).take(self.universe.rule().states().into());
-        let states: Vec<Value> = states.map(|state| hex(self.palette.get(state))).collect();
-        let colors = table([
-            ("states", self.config.get(|keys| &keys.colors).map(|_| states.into())),
-            (
-                "background",
-                self.config.get(|keys| &keys.background).map(|_| hex(self.palette.background)),
-            ),
-        ]);
-        (!colors.is_empty()).then_some(colors)
-    }
+/// The colours in use, if the user chose any.
+fn colors(experiment: &Experiment) -> Option<Table> {
+    let hex = |[red, green, blue]: [u8; 3]| Value::from(format!("#{red:02x}{green:02x}{blue:02x}"));
+    let states = (0..=u8::MAX).take(experiment.universe().rule().states().into());
+    let states: Vec<Value> = states.map(|state| hex(experiment.palette().get(state))).collect();
+    let colors = table([
+        ("states", experiment.config().get(|keys| &keys.colors).map(|_| states.into())),
+        (
+            "background",
+            experiment
+                .config()
+                .get(|keys| &keys.background)
+                .map(|_| hex(experiment.palette().background)),
+        ),
+    ]);
+    (!colors.is_empty()).then_some(colors)
 }
 
 fn table<const N: usize>(entries: [(&str, Option<Value>); N]) -> Table {
     entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
-}
-
-/// TOML's integers end at 2^63.
-fn count(count: &Count) -> Value {
-    let integer = count.to_u64().and_then(|number| i64::try_from(number).ok());
-    integer.map_or_else(|| count.to_string().into(), Value::from)
 }
 
 /// How the config at `saved` names `source`: by a relative path, so that both can move together.

@@ -2,12 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Write};
+use std::path::Path;
 
-use crate::base::Count;
+use super::formats::Writer;
+use crate::base::{Count, Error, Result};
 use crate::experiment::Experiment;
-use crate::files::{csv_text, read_back};
+use crate::files::{csv_text, read_back, spool, write_whole};
 
-pub(crate) struct Table {
+const MAX_ROWS: u64 = 1_000_000_000;
+
+struct Table {
     /// Without a header: a series may begin at any generation, so the columns are known only at the end.
     rows: BufWriter<File>,
     /// The generation of the last of `rows`.
@@ -16,18 +20,23 @@ pub(crate) struct Table {
     newest: Option<(Count, String)>,
 }
 
-impl Table {
-    pub fn new(rows: BufWriter<File>) -> Table {
-        Table { rows, written: None, newest: None }
+pub(super) fn open(path: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
+    let rows = spool(path).map_err(|cause| Error::io("write", path, cause))?;
+    Ok(Box::new(Table { rows, written: None, newest: None }))
+}
+
+impl Writer for Table {
+    fn max_samples(&self) -> Option<u64> {
+        Some(MAX_ROWS)
     }
 
-    pub fn sample(&mut self, experiment: &Experiment) -> io::Result<()> {
-        let generation = experiment.universe.generation();
+    fn sample(&mut self, _: &Path, experiment: &Experiment) -> io::Result<()> {
+        let generation = experiment.universe().generation();
         if let Some((earlier, row)) = self.newest.take().filter(|(own, _)| own != generation) {
             writeln!(self.rows, "{row}")?;
             self.written = Some(earlier);
         }
-        let mut row = format!("{generation},{}", experiment.universe.population());
+        let mut row = format!("{generation},{}", experiment.universe().population());
         for series in experiment.series() {
             row.push(',');
             // A series that was not recorded since the row before has a gap.
@@ -39,7 +48,14 @@ impl Table {
         Ok(())
     }
 
-    pub fn write(self, experiment: &Experiment, file: &mut impl Write) -> io::Result<()> {
+    fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
+        write_whole(path, |file| self.write(experiment, file))?;
+        Ok(Vec::new())
+    }
+}
+
+impl Table {
+    fn write(self, experiment: &Experiment, file: &mut impl Write) -> io::Result<()> {
         let names = experiment.series().iter().map(|series| format!(",{}", csv_text(&series.name)));
         writeln!(file, "generation,population{}", names.collect::<String>())?;
         for row in read_back(self.rows)?.lines().chain(self.newest.map(|(_, row)| Ok(row))) {

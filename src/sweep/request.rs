@@ -9,7 +9,7 @@ use super::record::FORMAT;
 use super::space::Space;
 use super::{Rules, Vary};
 use crate::base::{Cancel, Error, Result};
-use crate::config::Config;
+use crate::config::{Config, never_changes_cells};
 use crate::files::{FileKind, Location};
 use crate::rule::Rule;
 
@@ -18,10 +18,6 @@ const TRIAL_JOBS: u64 = 16;
 
 /// A fresh seed would keep shards and resumed runs from agreeing.
 const DEFAULT_SEED: u64 = 1;
-
-/// The keys that never change a result.
-const MACHINE_KEYS: [&str; 6] =
-    ["engine", "simd", "threads", "max-memory", "script-seconds", "script-memory"];
 
 /// A sweep as the user asked for it.
 pub(crate) struct Request {
@@ -55,7 +51,7 @@ impl Sweep {
         config.set("threads", "1")?;
         let title = try_out(&config, &space, cancel)?;
 
-        options.retain(|(name, _)| *name != "seed" && !MACHINE_KEYS.contains(name));
+        options.retain(|(name, _)| *name != "seed" && !never_changes_cells(name));
         let file = file.map(|file| file.display().to_string());
         let file = file.map(|file| {
             if file.len() > 1 && file.starts_with('-') { format!("./{file}") } else { file }

@@ -1,16 +1,18 @@
 //! Running: long jumps on the engine, with the hooks in between.
 
-pub(crate) mod records;
-pub(crate) mod seeding;
+mod records;
+mod seeding;
 mod summary;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use num_traits::ToPrimitive;
 
+use super::Experiment;
 use crate::base::{Cancel, Count, EngineKind, Result};
-use crate::experiment::Experiment;
 use crate::script::Hook;
+use records::Records;
+pub(crate) use records::{Record, Series};
 
 /// Why a run came to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,17 @@ pub enum Ended {
     Cancelled,
 }
 
+/// How far a run has come, beyond its cells and generation.
+#[derive(Default)]
+pub(super) struct Progress {
+    /// The place in the plugins' order from which this generation's hooks have yet to run.
+    pub next_hook: Option<usize>,
+    pub stop_requested: bool,
+    pub stepping: Duration,
+    pub records: Records,
+    pub notices: Vec<String>,
+}
+
 impl Experiment {
     /// Runs this many more generations, with the hooks, unless a script stops it sooner.
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<Ended> {
@@ -34,14 +47,14 @@ impl Experiment {
     pub fn advance_to(&mut self, target: &Count, cancel: &Cancel) -> Result<Ended> {
         let started = Instant::now();
         let ended = self.run_to(target, cancel);
-        self.stepping += started.elapsed();
+        self.progress.stepping += started.elapsed();
         ended
     }
 
     /// Calls each plugin's `on_finish`.
     pub fn finish(&mut self, cancel: &Cancel) -> Result<()> {
-        for position in 0..self.order.len() {
-            self.call(self.order[position], Hook::OnFinish, cancel)?;
+        for position in 0..self.plugins.order.len() {
+            self.call(self.plugins.order[position], Hook::OnFinish, cancel)?;
         }
         Ok(())
     }
@@ -57,7 +70,7 @@ impl Experiment {
 
     /// Whether any plugin has an `on_generation`.
     pub(crate) fn has_hooks(&self) -> bool {
-        self.scripts.iter().any(|script| script.plugin.has(Hook::OnGeneration))
+        self.plugins.with(Hook::OnGeneration).next().is_some()
     }
 
     /// Whether Lua is called for every cell.
@@ -70,7 +83,7 @@ impl Experiment {
             if !self.run_due_hooks(cancel)? {
                 return Ok(Ended::Cancelled);
             }
-            if std::mem::take(&mut self.stop_requested) {
+            if std::mem::take(&mut self.progress.stop_requested) {
                 return Ok(Ended::Stopped);
             }
             if self.universe.generation() >= target {
@@ -82,29 +95,28 @@ impl Experiment {
             let due = self.next_due_generation();
             self.step_to(due.as_ref().map_or(target, |due| due.min(target)), cancel)?;
             if due.as_ref() == Some(self.universe.generation()) {
-                self.next_hook = Some(0);
+                self.progress.next_hook = Some(0);
             }
         }
     }
 
     fn step_to(&mut self, target: &Count, cancel: &Cancel) -> Result<()> {
-        let Some(index) = self.rule_script.filter(|_| self.is_interpreted()) else {
+        let Some(index) = self.plugins.rule.filter(|_| self.is_interpreted()) else {
             return self.universe.advance_to(target, cancel);
         };
         // A deadline must not cut a generation short, or a slow rule would never finish one.
         let interrupt = cancel.without_deadline();
         while self.universe.generation() < target
-            && self.scripts[index].plugin.step(&mut self.universe, &interrupt)?
+            && self.plugins.scripts[index].plugin.step(&mut self.universe, &interrupt)?
             && !cancel.is_cancelled()
         {}
         Ok(())
     }
 
     fn next_due_generation(&self) -> Option<Count> {
-        let hooked = self.scripts.iter().filter(|script| script.plugin.has(Hook::OnGeneration));
-        let wait = hooked
-            .map(|script| script.plugin.every() - self.since_multiple(script.plugin.every()))
-            .min()?;
+        let hooked = self.plugins.with(Hook::OnGeneration);
+        let wait =
+            hooked.map(|plugin| plugin.every() - self.since_multiple(plugin.every())).min()?;
         Some(self.universe.generation() + &wait.into())
     }
 
@@ -114,12 +126,14 @@ impl Experiment {
 
     /// Calls the `on_generation` hooks that this generation still owes. If one is interrupted, it
     /// returns false, and that hook is the first to run next time.
-    pub(crate) fn run_due_hooks(&mut self, cancel: &Cancel) -> Result<bool> {
-        for position in self.next_hook.take().unwrap_or(usize::MAX)..self.order.len() {
-            let index = self.order[position];
-            let is_due = self.since_multiple(self.scripts[index].plugin.every()) == 0;
+    pub(super) fn run_due_hooks(&mut self, cancel: &Cancel) -> Result<bool> {
+        for position in
+            self.progress.next_hook.take().unwrap_or(usize::MAX)..self.plugins.order.len()
+        {
+            let index = self.plugins.order[position];
+            let is_due = self.since_multiple(self.plugins.scripts[index].plugin.every()) == 0;
             if is_due && !self.call(index, Hook::OnGeneration, cancel)? {
-                self.next_hook = Some(position);
+                self.progress.next_hook = Some(position);
                 return Ok(false);
             }
         }
@@ -127,19 +141,19 @@ impl Experiment {
     }
 
     /// Calls a hook, if the script has it, and says whether it ran to its end.
-    pub(crate) fn call(&mut self, index: usize, hook: Hook, cancel: &Cancel) -> Result<bool> {
-        let plugin = &mut self.scripts[index].plugin;
+    fn call(&mut self, index: usize, hook: Hook, cancel: &Cancel) -> Result<bool> {
+        let plugin = &mut self.plugins.scripts[index].plugin;
         if !plugin.has(hook) {
             return Ok(true);
         }
-        let dims = (self.area.width, self.area.height);
+        let dims = (self.spec.area.width, self.spec.area.height);
         let outcome = plugin.call(hook, &mut self.universe, dims, &cancel.without_deadline());
-        plugin.pattern_files().iter().for_each(|path| self.config.finder().note(path));
+        plugin.pattern_files().iter().for_each(|path| self.spec.config.finder().note(path));
         let outcome = outcome?;
         for (name, value) in outcome.records {
-            self.records.add(self.universe.generation(), name, value);
+            self.progress.records.add(self.universe.generation(), name, value);
         }
-        self.stop_requested |= outcome.stop;
+        self.progress.stop_requested |= outcome.stop;
         Ok(!outcome.interrupted)
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Record {
 }
 
 #[derive(Default)]
-pub(crate) struct Records {
+pub(in crate::experiment) struct Records {
     /// In the order in which they first appeared.
     pub series: Vec<Series>,
     pub backlog: VecDeque<Record>,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::base::{EngineKind, Grid, Rect};
 use crate::experiment::Experiment;
-use crate::experiment::resolve::shape::{describe, size_of};
+use crate::experiment::wording::{describe, size_of};
 
 impl Experiment {
     pub(crate) fn engine(&self) -> EngineKind {
@@ -26,13 +26,13 @@ impl Experiment {
             "rule": self.rule_label(),
             "dims": (grid != Grid::UNBOUNDED).then(|| size_of(grid)),
             "topology": grid.topology().name(),
-            "seed": self.seed,
+            "seed": self.spec.seed,
             "generation": universe.generation().to_json(),
             "population": universe.population().to_json(),
             "bbox": bbox,
             "engine": self.engine().name(),
             "kernel": (!self.is_interpreted()).then(|| universe.kernel()),
-            "step_seconds": self.stepping.as_secs_f64(),
+            "step_seconds": self.progress.stepping.as_secs_f64(),
             "series": Value::Object(series.collect()),
         })
     }
@@ -45,8 +45,8 @@ impl Experiment {
             self.universe.population(),
             self.rule_label(),
             describe(self.universe.grid()),
-            self.seed,
-            self.stepping.as_secs_f64(),
+            self.spec.seed,
+            self.progress.stepping.as_secs_f64(),
             self.engine().name(),
         )
     }

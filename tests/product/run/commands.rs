@@ -37,7 +37,7 @@ fn init_writes_a_folder_to_edit_and_overwrites_nothing() {
     let original = std::fs::read_to_string(project("rules/highlife.lua")).unwrap();
     assert_eq!(folder.read("lab/rules/highlife.lua"), original);
     let schema: Value = serde_json::from_str(&folder.read("lab/rulelab.schema.json")).unwrap();
-    assert_eq!(schema["properties"]["FPS"]["default"], 10);
+    assert_eq!(schema["properties"]["FPS"]["default"], 10.0);
     assert!(folder.ok("init lab").stdout.contains("Wrote 0 files"));
     folder.refuses("init lab/configs/conway.toml", &["cannot create"]);
 }

@@ -1,12 +1,13 @@
 //! Which grid wins, among the keys, the suffixes of rules and a pattern's header.
 
 use crate::base::{Grid, Rect, Result, Topology};
-use crate::config::{Config, Keys, Origin};
-use crate::experiment::run::seeding::PatternFile;
+use crate::config::{Config, Keys, Origin, Precedence};
+use crate::experiment::load::PatternFile;
+use crate::experiment::wording::{describe, size_of};
 
 /// A grid, and the part of it that is seeded.
 #[derive(Clone, Copy)]
-pub(crate) struct Shape {
+pub(in crate::experiment) struct Shape {
     pub grid: Grid,
     pub area: Rect,
 }
@@ -54,17 +55,18 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// `suffix` is that of the rule that won, and `by_option` says whether the command line gave it.
-pub(crate) fn choose(
+/// `suffix` is that of the rule that won, and `precedence` says who gave that rule.
+pub(super) fn choose(
     config: &Config,
     suffix: Option<Grid>,
-    by_option: bool,
+    precedence: Precedence,
     pattern: Option<&PatternFile>,
     notices: &mut Vec<String>,
 ) -> Result<Shape> {
     let (options, written) = (config.options(), config.written());
-    let header =
-        |by_option| pattern.filter(|file| file.by_option == by_option).and_then(|file| file.grid);
+    let header = |precedence| {
+        pattern.filter(|file| file.precedence == precedence).and_then(|file| file.grid)
+    };
     let written_suffix = match &written.rule {
         Some(rule) => Grid::split_suffix(&rule.value).map_err(|error| rule.origin.blame(error))?.1,
         None => None,
@@ -73,13 +75,13 @@ pub(crate) fn choose(
     let topology = if is_pattern { Topology::Unbounded } else { Topology::Torus };
     let mut draft = Draft { topology, size: config.dims(), suffix: None, last_key: None };
 
-    draft.apply_suffix(header(false));
-    draft.apply_suffix(suffix.filter(|_| !by_option));
+    draft.apply_suffix(header(Precedence::Config));
+    draft.apply_suffix(suffix.filter(|_| precedence == Precedence::Config));
     draft.apply_keys(written);
     // Pasting `B3/S23:T30,20` into a config must work, whatever its other lines say.
     draft.apply_suffix(written_suffix);
-    draft.apply_suffix(header(true));
-    draft.apply_suffix(suffix.filter(|_| by_option));
+    draft.apply_suffix(header(Precedence::CommandLine));
+    draft.apply_suffix(suffix.filter(|_| precedence == Precedence::CommandLine));
     if is_pattern && options.dims.is_some() && (options.rule.is_none() || suffix.is_none()) {
         draft.topology = Topology::Torus;
     }
@@ -105,22 +107,4 @@ pub(crate) fn choose(
         ));
     }
     Ok(Shape { grid, area })
-}
-
-pub(crate) fn size_of(grid: Grid) -> (u64, u64) {
-    (grid.width().unwrap_or(0), grid.height().unwrap_or(0))
-}
-
-/// Such as "the 30x20 torus".
-pub(crate) fn describe(grid: Grid) -> String {
-    match grid.dims() {
-        _ if grid == Grid::UNBOUNDED => "the unbounded plane".to_owned(),
-        Some((width, height))
-            if matches!(grid.topology(), Topology::Torus | Topology::Plane)
-                && !grid.is_skewed() =>
-        {
-            format!("the {width}x{height} {}", grid.topology().name())
-        }
-        _ => format!("the {} grid {}", grid.topology().name(), grid.suffix()),
-    }
 }

@@ -1,0 +1,64 @@
+//! Parameters that change while an experiment runs.
+
+use crate::base::{Cancel, Error, Result};
+use crate::experiment::Experiment;
+use crate::script::{Param, ParamValue};
+
+/// A parameter that was changed in flight. It lasts until the files give it another value.
+#[derive(Clone)]
+pub(in crate::experiment) struct Tuned {
+    pub name: String,
+    pub value: ParamValue,
+    pub configured: ParamValue,
+}
+
+impl Experiment {
+    /// The parameters of all the plugins. Those with one name share one value.
+    pub(crate) fn params(&self) -> Vec<Param> {
+        let mut params: Vec<Param> = Vec::new();
+        for param in self.plugins.iter().flat_map(|script| script.plugin.params()) {
+            if !params.iter().any(|earlier| earlier.name == param.name) {
+                params.push(param.clone());
+            }
+        }
+        params
+    }
+
+    /// Changes a parameter and keeps the board. If that fails, nothing changes.
+    pub(crate) fn set_param(
+        &mut self,
+        name: &str,
+        value: ParamValue,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let param = self.params().into_iter().find(|param| param.name == name);
+        let before = param.ok_or_else(|| Error::new(format!("unknown parameter `{name}`")))?.value;
+        if let Err(error) = self.apply_param(name, &value, cancel) {
+            self.apply_param(name, &before, &Cancel::new())?;
+            return Err(error);
+        }
+        match self.plugins.tuned.iter_mut().find(|tuned| tuned.name == name) {
+            Some(tuned) => tuned.value = value,
+            None => {
+                self.plugins.tuned.push(Tuned { name: name.to_owned(), value, configured: before })
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_param(&mut self, name: &str, value: &ParamValue, cancel: &Cancel) -> Result<()> {
+        let grid = self.universe.grid();
+        for (index, script) in self.plugins.scripts.iter_mut().enumerate() {
+            if !script.plugin.params().iter().any(|param| param.name == name) {
+                continue;
+            }
+            script.plugin.set_param(name, value.clone())?;
+            if self.plugins.rule == Some(index) {
+                let (rule, _) = script.rule(&self.spec.config, cancel)?;
+                script.plugin.check_grid(grid)?;
+                self.universe = self.universe.rebuilt(rule, grid, self.universe.settings())?;
+            }
+        }
+        Ok(())
+    }
+}

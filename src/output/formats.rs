@@ -1,0 +1,70 @@
+//! Every kind of file that `--out` writes. A new one is a [`Writer`] and a row of [`FORMATS`].
+
+use std::io;
+use std::path::Path;
+
+use super::{board, picture, saved, table};
+use crate::base::{Error, Result};
+use crate::experiment::Experiment;
+use crate::files::has_extension;
+
+pub(super) struct OutputFormat {
+    /// Its extensions, as the help lists them.
+    listed: &'static str,
+    matches: fn(&Path) -> bool,
+    /// Fails if this experiment cannot be written so. It must leave the file alone.
+    pub open: fn(&Path, &Experiment) -> Result<Box<dyn Writer>>,
+    /// For a kind of file that people also write: fails if the one at this path is theirs.
+    pub check_replaceable: fn(&Path) -> Result<()>,
+}
+
+const FORMATS: &[OutputFormat] = &[
+    OutputFormat::new(".rle, .cells, .mc (each also with .gz)", board::matches, board::open),
+    OutputFormat::new(".png", |path| has_extension(path, "png"), picture::open_png),
+    OutputFormat::new(".gif", |path| has_extension(path, "gif"), picture::open_gif),
+    OutputFormat::new(".csv", |path| has_extension(path, "csv"), table::open),
+    OutputFormat {
+        check_replaceable: saved::check_replaceable,
+        ..OutputFormat::new(".toml", |path| has_extension(path, "toml"), saved::open)
+    },
+];
+
+/// One file of one run.
+pub(super) trait Writer {
+    /// The most frames or rows that it can take; `None` if it holds only the last board.
+    fn max_samples(&self) -> Option<u64> {
+        None
+    }
+
+    /// Adds the present generation, but never as a second frame or row.
+    fn sample(&mut self, _path: &Path, _experiment: &Experiment) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Writes the file, whole or not at all, and returns what the user should know about it.
+    fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>>;
+}
+
+impl OutputFormat {
+    const fn new(
+        listed: &'static str,
+        matches: fn(&Path) -> bool,
+        open: fn(&Path, &Experiment) -> Result<Box<dyn Writer>>,
+    ) -> OutputFormat {
+        OutputFormat { listed, matches, open, check_replaceable: |_| Ok(()) }
+    }
+
+    pub fn of(path: &Path) -> Result<&'static OutputFormat> {
+        FORMATS.iter().find(|format| (format.matches)(path)).ok_or_else(|| unknown_format(path))
+    }
+}
+
+pub(super) fn unknown_format(path: &Path) -> Error {
+    Error::io("write", path, "its extension names no format")
+        .help(format!("use one of {}", extensions()))
+}
+
+/// All the extensions, for the help.
+pub(crate) fn extensions() -> String {
+    FORMATS.iter().map(|format| format.listed).collect::<Vec<_>>().join(", ")
+}

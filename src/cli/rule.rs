@@ -1,7 +1,6 @@
 //! `rulelab rule`: what a rule is, and how it will run.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ValueHint;
@@ -12,7 +11,7 @@ use crate::base::{Cancel, Error, Grid, Result, Topology};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::experiment::{ResolvedRule, resolve_rule};
-use crate::files::{has_extension, write_whole};
+use crate::output::write_rule_file;
 use crate::rule::Rule;
 
 #[derive(clap::Args)]
@@ -62,8 +61,9 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
     }
     let kernel = rule.is_compiled().then(|| kernel(&rule, &config)).transpose()?;
     if let Some(path) = &out {
-        export(&rule, path)
+        let notice = write_rule_file(&rule, path, &config)
             .map_err(|error| why_not_compiled.into_iter().fold(error, Error::help))?;
+        notice.into_iter().for_each(console::notice);
     }
 
     let suffix = grid.map(|grid| grid.suffix()).unwrap_or_default();
@@ -122,13 +122,4 @@ fn kernel(rule: &Rule, config: &Config) -> Result<String> {
     let (width, height) = config.dims();
     let grid = Grid::new(Topology::Torus, width, height)?;
     Ok(Universe::new(rule.clone(), grid, config.settings(0))?.kernel())
-}
-
-fn export(rule: &Rule, path: &Path) -> Result<()> {
-    if !has_extension(path, "rule") {
-        return Err(Error::io("write", path, "a rule file's name ends in .rule"));
-    }
-    // Golly finds a rule only if its name is the file's.
-    let text = rule.to_rule_file(&path.file_stem().unwrap_or_default().to_string_lossy())?;
-    write_whole(path, |file| file.write_all(text.as_bytes()))
 }

@@ -59,7 +59,7 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
     let every = args.every.as_deref().map(|every| positive_count("--every ", every)).transpose()?;
     let every = every.unwrap_or_else(|| config.step());
     args.out.iter().try_for_each(|path| check_output(path))?;
-    let mut experiment = Experiment::load(config, console::printer(), &Cancel::new())?;
+    let mut experiment = Experiment::seeded(config, console::printer(), &Cancel::new())?;
     experiment.take_notices().iter().for_each(console::notice);
     let mut outputs = Outputs::new(&args.out, &experiment)?;
     // With hooks, a huge `gens` may only mean "until a script stops the run".
@@ -68,7 +68,11 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
     }
 
     let cancel = console::interrupt();
-    let (ended, memory_error) = match advance(&mut experiment, &mut outputs, &every, &cancel) {
+    let advanced = advance(&mut experiment, &mut outputs, &every, &cancel);
+    if experiment.keeps_variables() && args.out.iter().any(|path| has_extension(path, "toml")) {
+        console::notice("a script has variables of its own, and those are not saved");
+    }
+    let (mut ended, memory_error) = match advanced {
         Ok(Ended::Reached) => ("reached", None),
         Ok(Ended::Stopped) => ("stopped", None),
         Ok(Ended::Cancelled) => ("interrupted", None),
@@ -82,12 +86,8 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
             }));
         }
     };
-    // A fault in `on_finish` must not cost the user the results of a long run.
-    let finished = experiment.finish(&cancel);
-    outputs.finish(&experiment)?;
-    finished?;
-    if experiment.keeps_variables() && args.out.iter().any(|path| has_extension(path, "toml")) {
-        console::notice("a script has variables of its own, and those are not saved");
+    if !outputs.end_run(&mut experiment, &cancel)? && memory_error.is_none() {
+        ended = "interrupted";
     }
 
     if args.json {

@@ -6,7 +6,7 @@ use super::console;
 use super::run::{RunArgs, run_config};
 use crate::base::{Cancel, Result};
 use crate::experiment::Experiment;
-use crate::output::check_output;
+use crate::output::{Outputs, check_output};
 use crate::ui::live::{Event, Start, Viewer};
 use crate::ui::terminal;
 
@@ -64,9 +64,8 @@ fn in_window(_: impl Fn() -> Result<Viewer>) -> Result<Windowed> {
 fn finish(mut viewer: Viewer, shown: Result<()>, run: &RunArgs) -> Result<ExitCode> {
     let (outputs, json) = (run.out.clone(), run.json);
     let farewell = move |experiment: &mut Experiment| {
-        let finished = experiment.finish(&Cancel::new());
-        outputs.iter().try_for_each(|path| experiment.write(path))?;
-        finished?;
+        let (outputs, opened) = Outputs::those_possible(&outputs, experiment);
+        opened.and(outputs.end_run(experiment, &Cancel::new()))?;
         if json { console::print(experiment.summary()) } else { Ok(()) }
     };
     let mut status = console::exit_status();

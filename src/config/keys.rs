@@ -5,11 +5,11 @@ use serde_json::json;
 use super::key::{Key, Role, keys};
 use super::to_toml::ToToml;
 use super::value::Raw;
-use super::{Config, Given};
+use super::{Config, Given, SavedParam};
 use crate::base::{Count, EngineKind, Result, Simd, Topology};
 
 /// The version of the `[saved]` table that this release writes, and the newest that it reads.
-pub(crate) const SAVED_FORMAT: u64 = 1;
+pub(crate) const SAVED_FORMAT: u64 = 2;
 
 pub(super) const DEFAULT_DIMS: (u64, u64) = (80, 80);
 
@@ -144,11 +144,41 @@ keys! {
     "saved.format" => saved_format: u64 {
         meaning: "The version of this table, in an experiment that rulelab saved.",
         role: Resolved,
-        schema: {"const": SAVED_FORMAT},
+        schema: {"type": "integer", "minimum": 1, "maximum": SAVED_FORMAT},
         read: |raw| match raw.whole(1..=u64::MAX)? {
             format @ ..=SAVED_FORMAT => Ok(format),
             _ => Err(raw.origin.error("this experiment was saved by a newer release of rulelab")),
         },
+    }
+    "saved.hooks_done" => hooks_done: Vec<Given<String>> {
+        meaning: "If the run stopped among a generation's hooks: the plugins that had had their turn.",
+        role: Resolved,
+        schema: {"type": "array", "items": {"type": "string"}},
+        read: |raw| raw.texts("the name of a Lua file"),
+    }
+    "saved.stopping" => stopping: bool {
+        meaning: "Whether a hook had called `grid:stop()`, and the run had yet to stop.",
+        role: Resolved,
+        schema: {"type": "boolean"},
+        read: |raw| raw.choice(&[false, true], |flag| if flag { "true" } else { "false" }),
+    }
+    "saved.streams" => streams: Vec<u64> {
+        meaning: "The stream of random numbers of each of `plugins`, if not 1, 2, 3 and so on.",
+        role: Resolved,
+        schema: {"type": "array", "items": {"type": "integer", "minimum": 0}},
+        read: |raw| raw.list("whole numbers", |item| item.whole(0..=u64::MAX)),
+    }
+    "saved.params" => saved_params: Vec<SavedParam> {
+        meaning: "Each parameter that [params] cannot give exactly, as [plugin, name, value].",
+        role: Resolved,
+        schema: {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3}},
+        read: |raw| raw.list("parameters", SavedParam::read),
+    }
+    "saved.seed_params" => seed_params: Vec<SavedParam> {
+        meaning: "Each parameter that has changed since `seed` ran, with the value that it had then.",
+        role: Resolved,
+        schema: {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3}},
+        read: |raw| raw.list("parameters", SavedParam::read),
     }
     "saved.board" => saved_board: Given<String> {
         meaning: "The cells and generation to continue from, as RLE or macrocell text.",

@@ -5,6 +5,7 @@ mod keys;
 mod lookup;
 mod origin;
 mod parse;
+mod saved_param;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub(crate) use key::never_changes_cells;
 use keys::{DEFAULT_DIMS, KEYS};
 pub(crate) use keys::{Keys, SAVED_FORMAT};
 pub(crate) use origin::{Given, Origin, Precedence};
+pub(crate) use saved_param::SavedParam;
 pub(crate) use schema::json_schema;
 pub(crate) use to_toml::ToToml;
 pub(crate) use value::COMMA_HELP;

@@ -33,7 +33,12 @@ states = ["red", "#00ff00"]
 background = "blue"
 
 [saved]
-format = 1
+format = 2
+hooks_done = ["a.lua"]
+stopping = true
+streams = [0, 2]
+params = [["a.lua", "n", 2], ["a.lua", "gone"]]
+seed_params = [["a.lua", "n", 2.0]]
 board = '''
 o!
 '''
@@ -155,7 +160,9 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("topology = \"tours\"", "did you mean `torus`?"),
         ("max_memory = 512", "512M"),
         ("rule = \"\"", "not nothing"),
-        ("saved.format = 2", "newer release"),
+        ("saved.format = 3", "newer release"),
+        ("saved.params = [['a.lua']]", "[plugin, name, value]"),
+        ("saved.params = [['a.lua', 'n', 2000-01-01]]", "a number, true"),
     ] {
         let error = Config::parse(&format!("step = 1\n\n{text}\n")).expect_err(text);
         assert!(error.to_string().contains(cause), "{text}\n{error}");

@@ -21,6 +21,7 @@ macro_rules! to_toml {
 }
 
 to_toml! {
+    bool => |flag| *flag;
     u32 => |number| *number;
     u64 => |number| Count::from(*number).to_toml();
     usize => |number| (*number as u64).to_toml();

@@ -16,7 +16,7 @@ pub(super) enum Raw {
 }
 
 impl Given<Raw> {
-    fn expected(&self, what: impl Display) -> Error {
+    pub(super) fn expected(&self, what: impl Display) -> Error {
         let found = match &self.value {
             Raw::List(items) => format!("a list of {}", items.len()),
             Raw::Quoted(text) | Raw::Bare(text) if text.is_empty() => "nothing".to_owned(),
@@ -73,6 +73,13 @@ impl Given<Raw> {
                     .collect())
             }
             _ => Ok(vec![self.text(what)?]),
+        }
+    }
+
+    pub(super) fn list<T>(&self, of: &str, read: fn(&Self) -> Result<T>) -> Result<Vec<T>> {
+        match &self.value {
+            Raw::List(items) => items.iter().map(read).collect(),
+            _ => Err(self.expected(format!("a list of {of}"))),
         }
     }
 

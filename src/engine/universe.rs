@@ -188,6 +188,18 @@ impl Universe {
         Ok(())
     }
 
+    /// Replaces `rect` with what was [`read`](Self::read) there. They fitted then, so the memory
+    /// limit is not asked.
+    pub(crate) fn put_back(&mut self, rect: Rect, cells: &Cells) {
+        self.erase(rect.intersect(self.grid().rect()));
+        self.engine.overlay(cells);
+    }
+
+    /// The same for one cell of the grid.
+    pub(crate) fn put_back_cell(&mut self, x: i64, y: i64, state: u8) {
+        self.engine.set(x, y, state);
+    }
+
     /// The cells inside `rect`.
     pub(crate) fn read(&self, rect: Rect) -> Cells {
         self.engine.read(rect.intersect(self.factory.grid.rect()))

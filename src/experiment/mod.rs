@@ -24,7 +24,7 @@ use crate::script::Plugin;
 use load::Loader;
 pub(crate) use load::{ResolvedRule, resolve_rule, rule_file, rule_named};
 use plugins::Plugins;
-pub(crate) use plugins::{Printer, Script};
+pub(crate) use plugins::{Printer, Script, param_to_toml};
 use resolve::{Resolved, resolve};
 pub use run::Ended;
 use run::Progress;
@@ -71,12 +71,18 @@ impl Experiment {
     }
 
     pub(crate) fn load(config: &Config, print: Printer, cancel: &Cancel) -> Result<Experiment> {
-        Experiment::build(Loader::new(
-            config,
-            config.seed().unwrap_or_else(fresh_seed),
-            print,
-            cancel,
-        ))
+        Experiment::seeded(config, print, cancel)?.started(cancel)
+    }
+
+    /// The same, with the first generation's hooks left to the first advance, so that the run can
+    /// be saved if they do not finish.
+    pub(crate) fn seeded(config: &Config, print: Printer, cancel: &Cancel) -> Result<Experiment> {
+        let seed = config.seed().unwrap_or_else(fresh_seed);
+        Experiment::build(Loader::new(config, seed, print, cancel))
+    }
+
+    fn started(mut self, cancel: &Cancel) -> Result<Experiment> {
+        if self.run_owed_hooks(cancel)? { Ok(self) } else { Err(interrupted()) }
     }
 
     fn build(mut loader: Loader) -> Result<Experiment> {
@@ -122,7 +128,7 @@ impl Experiment {
             progress: Progress { notices, ..Progress::default() },
         };
         experiment.seed_board(seeding, cancel)?;
-        if experiment.run_due_hooks(cancel)? { Ok(experiment) } else { Err(interrupted()) }
+        Ok(experiment)
     }
 
     /// The cells, the rule and the generation.
@@ -169,11 +175,6 @@ impl Experiment {
     /// The plugin or `.rule` file that gives the rule.
     pub(crate) fn rule_path(&self) -> Option<&Path> {
         self.spec.rule_source.as_ref().map(Source::path)
-    }
-
-    /// Whether a hook failed after it had begun to change cells.
-    pub(crate) fn is_half_edited(&self) -> bool {
-        self.plugins.iter().any(|script| script.plugin.failed_while_editing())
     }
 
     /// The cells that are seeded: the whole grid, and DIMS along an infinite side.

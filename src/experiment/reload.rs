@@ -34,6 +34,12 @@ impl Experiment {
                 let notices = next.take_notices();
                 next.progress =
                     Progress { stepping: self.progress.stepping, notices, ..Progress::default() };
+                if let Some(done) = self.hooks_done() {
+                    next.progress.stop_requested = self.is_stopping();
+                    next.owe_hooks(|new| {
+                        done.iter().any(|old| old.source.is_same_file(&new.source))
+                    });
+                }
                 Ok((next, None))
             }
             Err(error) if error.kind() == ErrorKind::MemoryLimit => Err(error),
@@ -61,7 +67,8 @@ impl Experiment {
         Experiment::build(Loader {
             tuned: self.plugins.tuned.clone(),
             ..Loader::new(config, seed, print, cancel)
-        })
+        })?
+        .started(cancel)
     }
 
     fn change_of_start(&self, next: &Experiment, cancel: &Cancel) -> Option<&'static str> {
@@ -87,7 +94,7 @@ impl Experiment {
     pub(crate) fn restore(&mut self, board: &Pattern, generation: Count) -> Result<()> {
         self.universe.load(board)?;
         self.universe.set_generation(generation);
-        (self.progress.next_hook, self.progress.stop_requested) = (None, false);
+        (self.progress.owed_hooks, self.progress.stop_requested) = Default::default();
         Ok(())
     }
 }

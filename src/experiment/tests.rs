@@ -123,3 +123,21 @@ fn a_run_that_is_cut_off_right_after_a_sample_gets_no_second_row() {
     outputs.finish(&experiment).unwrap();
     assert_eq!(fs::read_to_string(path).unwrap(), "generation,population,late\n5,3,1.5\n");
 }
+
+#[test]
+fn a_hook_that_failed_runs_once_it_is_mended_and_reloaded() {
+    let mut session = Session::new("plugins = ['p.lua']\nseeding.pattern = 'p.rle'");
+    let hook = |slip| {
+        format!(
+            "return {{ seed = function(grid) grid:randomize(0.5, 0, 0, 5, 5) end,
+                on_generation = function(grid) if grid.generation == 6 then
+                    grid:set(20, 20, 1 - grid:get(20, 20)) {slip} end end }}"
+        )
+    };
+    assert!(session.keeps_board_after("p.lua", &hook("error()")));
+    assert!(session.experiment.advance(1).is_err());
+    assert_eq!(session.experiment.universe.get(20, 20), 0);
+    assert!(session.keeps_board_after("p.lua", &hook("")));
+    session.experiment.advance(0).unwrap();
+    assert_eq!(session.experiment.universe.get(20, 20), 1);
+}

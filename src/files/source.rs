@@ -70,7 +70,19 @@ impl Source {
         self.path().file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether both have one name in one folder, by whatever paths and whenever they were read.
     pub fn is_same_file(&self, other: &Source) -> bool {
+        let folder = |file: &Path| file.with_file_name(".").canonicalize().ok();
+        match (&self.location, &other.location) {
+            (Location::Disk(own), Location::Disk(other)) if own != other => {
+                own.file_name() == other.file_name()
+                    && folder(own).is_some_and(|own| Some(own) == folder(other))
+            }
+            (own, other) => own == other,
+        }
+    }
+
+    pub fn is_copy_of(&self, other: &Source) -> bool {
         self.path().file_name() == other.path().file_name() && self.bytes == other.bytes
     }
 

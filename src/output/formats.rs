@@ -36,6 +36,11 @@ pub(super) trait Writer {
         None
     }
 
+    /// Whether it holds the run as it stands before `on_finish`, because the run goes on from it.
+    fn precedes_on_finish(&self) -> bool {
+        false
+    }
+
     /// Adds the present generation, but never as a second frame or row.
     fn sample(&mut self, _path: &Path, _experiment: &Experiment) -> io::Result<()> {
         Ok(())

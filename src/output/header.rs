@@ -5,9 +5,10 @@ use std::path::Path;
 use crate::base::Result;
 use crate::base::random::derive;
 use crate::config::Config;
-use crate::experiment::{Experiment, rule_file, rule_named};
+use crate::experiment::{Experiment, Script, rule_file, rule_named};
 use crate::files::{Location, Source};
 use crate::pattern::{Format, Pattern};
+use crate::script::ExactValue;
 
 impl Experiment {
     /// The board for a file that may be put anywhere.
@@ -45,7 +46,7 @@ pub(super) fn pattern_for(
     let notice = block.is_none().then(|| {
         format!(
             "{} cannot hold this rule, so opening it needs `--rule` and any parameters; \
-                 a .toml file keeps them",
+             a .toml file keeps them",
             path.display()
         )
     });
@@ -88,12 +89,17 @@ fn needs_no_file(experiment: &Experiment) -> bool {
 /// Whether `name`, in the file `user`, leads to the rule's file, and no parameter was changed.
 fn finds_own_file(experiment: &Experiment, name: &str, user: &Location) -> bool {
     let found = rule_file(&Config::default(), name, user).ok().flatten();
-    let mut params =
-        experiment.plugins().rule().into_iter().flat_map(|script| script.plugin.params());
     found
         .zip(experiment.spec().rule_source.as_ref())
         .is_some_and(|(found, own)| found.bytes == own.bytes)
-        && params.all(|param| param.value == param.default)
+        && experiment.plugins().rule().is_none_or(has_default_params)
+}
+
+/// Neither the user nor a hook has changed any.
+fn has_default_params(script: &Script) -> bool {
+    let params = script.plugin.params().iter();
+    let defaults = params.map(|param| (param.name.clone(), param.exact(&param.default)));
+    script.plugin.exact_params() == Ok(defaults.collect())
 }
 
 /// Whether the rule that `name` means in the file `user` is this one; `None` if it means none.
@@ -104,13 +110,18 @@ fn meaning(experiment: &Experiment, name: &str, user: &Location) -> Option<bool>
 
 /// A name that is no rule string and no other rule's, such as `cyclic-custom-03fa91c2`.
 fn unique_name(experiment: &Experiment) -> String {
-    let params = experiment.plugins().rule().into_iter().flat_map(|script| script.plugin.params());
-    let values: String = params.map(|param| format!("{},", param.value)).collect();
+    let values = experiment.plugins().rule().map(present_params).unwrap_or_default();
     let source =
         experiment.spec().rule_source.iter().flat_map(|source| source.bytes.iter().copied());
     let words: Vec<u64> = source.chain(values.bytes()).map(u64::from).collect();
     let plain = usual_name(experiment).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     format!("{plain}-custom-{:08x}", derive(0, &words) as u32)
+}
+
+fn present_params(script: &Script) -> String {
+    let exact = script.plugin.exact_params().unwrap_or_default();
+    let values = script.plugin.params().iter().filter_map(|param| exact.get(&param.name));
+    values.filter_map(ExactValue::to_param_value).map(|value| format!("{value},")).collect()
 }
 
 /// The rule as an `@RULE` block of that name, if it can be one.

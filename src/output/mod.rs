@@ -2,18 +2,21 @@
 
 mod board;
 mod formats;
+mod guard;
 mod header;
 mod picture;
+mod rule_file;
 mod saved;
 mod table;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
+use crate::base::{Cancel, Error, Result};
 use crate::experiment::Experiment;
 use crate::files::check_writable;
 pub(crate) use formats::extensions;
 use formats::{OutputFormat, Writer};
+pub(crate) use rule_file::write_rule_file;
 
 /// Fails now if `path` names no format, cannot be written, or is a config that someone wrote.
 pub(crate) fn check_output(path: &Path) -> Result<()> {
@@ -35,6 +38,15 @@ impl Outputs {
         outputs.collect::<Result<_>>().map(Outputs)
     }
 
+    /// For a run that is over: those that can be opened, and the first error among the others.
+    pub fn those_possible(paths: &[PathBuf], experiment: &Experiment) -> (Outputs, Result<()>) {
+        let (mut outputs, mut opened) = (Vec::new(), Ok(()));
+        for path in paths {
+            opened = opened.and(Output::open(path, experiment).map(|output| outputs.push(output)));
+        }
+        (Outputs(outputs), opened)
+    }
+
     /// The most frames or rows that these files can take; `None` if none follows the run.
     pub fn max_samples(&self) -> Option<u64> {
         self.0.iter().filter_map(|output| output.writer.max_samples()).min()
@@ -49,20 +61,17 @@ impl Outputs {
     /// the others.
     pub fn finish(self, experiment: &Experiment) -> Result<()> {
         let tell = |notice| (experiment.plugins().print)(&format!("note: {notice}"));
-        let finish = |mut output: Output| {
-            if experiment.is_half_edited() && output.writer.max_samples().is_some() {
-                return output.writer.finish(&output.path, experiment).map(drop);
-            } else if experiment.is_half_edited() {
-                let name = output.path.file_name().unwrap_or_default().display().to_string();
-                output.path.set_file_name(format!("half-edited-{name}"));
-                tell(format!(
-                    "a hook failed while it was changing cells, so {} is written in place of {name}",
-                    output.path.display()
-                ));
-            }
-            output.finish(experiment, &tell)
-        };
-        self.0.into_iter().map(finish).fold(Ok(()), Result::and)
+        self.0.into_iter().map(|output| output.finish(experiment, &tell)).fold(Ok(()), Result::and)
+    }
+
+    /// Calls `on_finish` and writes every file, whichever of them fails. Says whether the hooks
+    /// ran to their end.
+    pub fn end_run(self, experiment: &mut Experiment, cancel: &Cancel) -> Result<bool> {
+        let (before, after) =
+            self.0.into_iter().partition(|output| output.writer.precedes_on_finish());
+        let saved = Outputs(before).finish(experiment);
+        let finished = experiment.run_on_finish(cancel);
+        saved.and(Outputs(after).finish(experiment)).and(finished)
     }
 }
 
@@ -79,7 +88,8 @@ impl Output {
 
     fn finish(mut self, experiment: &Experiment, tell: &dyn Fn(String)) -> Result<()> {
         self.sample(experiment)?;
-        self.writer.finish(&self.path, experiment)?.into_iter().for_each(tell);
+        let replaced = guard::notice_of_replaced_input(&self.path, experiment.config());
+        self.writer.finish(&self.path, experiment)?.into_iter().chain(replaced).for_each(tell);
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use params::{Param, ParamValue};
+pub(crate) use params::{ExactParams, ExactValue, Param, ParamValue};
 pub(crate) use plugin::{Plugin, PluginRule};
 pub(crate) use transcribe::transcribe;
 

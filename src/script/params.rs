@@ -1,5 +1,6 @@
 //! A plugin's parameters.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use mlua::{IntoLua, Lua, Table, Value};
@@ -24,6 +25,62 @@ pub(crate) struct Param {
     pub max: Option<f64>,
     /// Whether its slider stops only at whole numbers.
     pub whole: bool,
+}
+
+/// Longer text would crowd the rest out of a saved experiment.
+const LONGEST_SAVED_TEXT: usize = 64 << 10;
+
+/// What an entry of `params` holds in Lua, where a script may have put anything, and 2 is not 2.0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ExactValue {
+    Integer(i64),
+    /// As bits, so that NaN equals itself and -0.0 differs from 0.0.
+    Float(u64),
+    Flag(bool),
+    Text(String),
+    /// What no file can hold, such as "a table".
+    Unsavable(String),
+}
+
+pub(crate) type ExactParams = BTreeMap<String, ExactValue>;
+
+impl ExactValue {
+    pub(super) fn from_lua(value: &Value) -> ExactValue {
+        match value {
+            Value::Integer(number) => ExactValue::Integer(*number),
+            Value::Number(number) => ExactValue::Float(number.to_bits()),
+            Value::Boolean(flag) => ExactValue::Flag(*flag),
+            Value::String(text) => match text.to_str() {
+                Ok(text) if text.len() <= LONGEST_SAVED_TEXT => ExactValue::Text(text.to_owned()),
+                Ok(_) => ExactValue::Unsavable("very long text".into()),
+                Err(_) => ExactValue::Unsavable("text that is not UTF-8".into()),
+            },
+            other => ExactValue::Unsavable(format!("a {}", other.type_name())),
+        }
+    }
+
+    pub(super) fn to_lua(&self, lua: &Lua) -> mlua::Result<Value> {
+        match self {
+            ExactValue::Integer(number) => Ok(Value::Integer(*number)),
+            ExactValue::Float(bits) => Ok(Value::Number(f64::from_bits(*bits))),
+            ExactValue::Flag(flag) => Ok(Value::Boolean(*flag)),
+            ExactValue::Text(text) => text.as_str().into_lua(lua),
+            ExactValue::Unsavable(_) => Ok(Value::Nil),
+        }
+    }
+
+    /// The nearest value that a config or a slider can give.
+    pub fn to_param_value(&self) -> Option<ParamValue> {
+        match self {
+            ExactValue::Integer(number) => Some(ParamValue::Number(*number as f64)),
+            ExactValue::Float(bits) => {
+                Some(f64::from_bits(*bits)).filter(|n| n.is_finite()).map(ParamValue::Number)
+            }
+            ExactValue::Flag(flag) => Some(ParamValue::Flag(*flag)),
+            ExactValue::Text(text) => Some(ParamValue::Text(text.clone())),
+            ExactValue::Unsavable(_) => None,
+        }
+    }
 }
 
 impl ParamValue {
@@ -58,7 +115,7 @@ impl Param {
     /// Changes the value, and returns a notice if that takes it out of the plugin's range.
     pub(super) fn set(&mut self, value: ParamValue) -> Result<Option<String>> {
         let (name, kind) = (&self.name, self.default.kind());
-        if value.kind() != kind || matches!(value, ParamValue::Number(n) if !n.is_finite()) {
+        if !self.takes(&value) || matches!(value, ParamValue::Number(n) if !n.is_finite()) {
             return Err(Error::new(format!("the parameter `{name}` must be {kind}, not {value}")));
         }
         self.value = value;
@@ -73,15 +130,21 @@ impl Param {
         Some(format!("the parameter `{}` is {number}, {side} of {end}", self.name))
     }
 
-    pub(super) fn to_lua(&self, lua: &Lua) -> mlua::Result<Value> {
-        match self.value {
+    /// Whether `value` is of its kind.
+    pub fn takes(&self, value: &ParamValue) -> bool {
+        value.kind() == self.default.kind()
+    }
+
+    /// What the script sees when this parameter is given `value`.
+    pub fn exact(&self, value: &ParamValue) -> ExactValue {
+        match *value {
             // Small enough that integer arithmetic on it does not wrap around.
             ParamValue::Number(number) if self.whole && number as i32 as f64 == number => {
-                Ok(Value::Integer(number as i64))
+                ExactValue::Integer(number as i64)
             }
-            ParamValue::Number(number) => Ok(Value::Number(number)),
-            ParamValue::Flag(flag) => Ok(Value::Boolean(flag)),
-            ParamValue::Text(ref text) => text.as_str().into_lua(lua),
+            ParamValue::Number(number) => ExactValue::Float(number.to_bits()),
+            ParamValue::Flag(flag) => ExactValue::Flag(flag),
+            ParamValue::Text(ref text) => ExactValue::Text(text.clone()),
         }
     }
 }

@@ -68,10 +68,12 @@ impl<'a> Loader<'a> {
             budget: self.budget(),
             print: Arc::clone(&self.print),
         };
-        let mut plugin =
+        let plugin =
             Plugin::load(&source.text(), &source.path().to_string_lossy(), host, self.cancel)?;
-        self.set_params(&mut plugin)?;
-        self.scripts.push(Script { plugin, source, precedence });
+        let mut script = Script { plugin, source, precedence, stream, seed_params: None };
+        script.set_saved_params(self.config.get(|keys| &keys.saved_params), self.config)?;
+        self.set_params(&mut script.plugin)?;
+        self.scripts.push(script);
         Ok(self.scripts.len() - 1)
     }
 

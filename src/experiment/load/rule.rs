@@ -149,8 +149,7 @@ pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<
         return Ok(None);
     }
     // A well-known name means the same in every folder, unless the user has a version of their own.
-    let is_users_own =
-        |source: &Source| !bundled::all().iter().any(|file| file.is_same_file(source));
+    let is_users_own = |source: &Source| !bundled::all().iter().any(|file| file.is_copy_of(source));
     let find = |name: &str| config.finder().try_find(Path::new(name), FileKind::Rule, user);
     let mut found = find(text.trim())?;
     if found.is_none() && text.trim().contains(' ') && Rule::parse(text).is_err() {

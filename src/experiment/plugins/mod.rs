@@ -1,13 +1,15 @@
 //! The plugins of a running experiment, each loaded once whatever its roles.
 
 mod params;
+mod saved;
 
 use std::sync::Arc;
 
 use crate::config::Precedence;
 use crate::files::Source;
-use crate::script::{Hook, Plugin};
+use crate::script::{ExactParams, Hook, Plugin};
 pub(super) use params::Tuned;
+pub(crate) use saved::param_to_toml;
 
 /// Takes the lines that scripts print.
 pub(crate) type Printer = Arc<dyn Fn(&str) + Send + Sync>;
@@ -18,6 +20,10 @@ pub(crate) struct Script {
     pub source: Source,
     /// Who named it, which is how strong its rule and colours are.
     pub precedence: Precedence,
+    /// Which random numbers it draws.
+    pub stream: u64,
+    /// Its parameters as they were when its `seed` was called.
+    pub seed_params: Option<ExactParams>,
 }
 
 pub(crate) struct Plugins {

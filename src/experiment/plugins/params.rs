@@ -47,17 +47,27 @@ impl Experiment {
     }
 
     fn apply_param(&mut self, name: &str, value: &ParamValue, cancel: &Cancel) -> Result<()> {
-        let grid = self.universe.grid();
-        for (index, script) in self.plugins.scripts.iter_mut().enumerate() {
-            if !script.plugin.params().iter().any(|param| param.name == name) {
-                continue;
+        for index in 0..self.plugins.scripts.len() {
+            let plugin = &mut self.plugins.scripts[index].plugin;
+            if plugin.params().iter().any(|param| param.name == name) {
+                plugin.set_param(name, value.clone())?;
+                self.follow_params(index, cancel)?;
             }
-            script.plugin.set_param(name, value.clone())?;
-            if self.plugins.rule == Some(index) {
-                let (rule, _) = script.rule(&self.spec.config, cancel)?;
-                script.plugin.check_grid(grid)?;
-                self.universe = self.universe.rebuilt(rule, grid, self.universe.settings())?;
-            }
+        }
+        Ok(())
+    }
+
+    /// If that script is the rule, gives the universe what it is under its present parameters.
+    pub(in crate::experiment) fn follow_params(
+        &mut self,
+        index: usize,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        if self.plugins.rule == Some(index) {
+            let (script, grid) = (&mut self.plugins.scripts[index], self.universe.grid());
+            let (rule, _) = script.rule(&self.spec.config, cancel)?;
+            script.plugin.check_grid(grid)?;
+            self.universe = self.universe.rebuilt(rule, grid, self.universe.settings())?;
         }
         Ok(())
     }

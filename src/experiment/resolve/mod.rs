@@ -93,12 +93,15 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
     let palette =
         colors::palette(loader, &rule.rule, rule_beats_config && rule.source.is_some(), &order)?;
 
-    for (stream, name) in (1..).zip(config.get(|keys| &keys.plugins).into_iter().flatten()) {
-        let index = loader.named_script(name, stream)?;
+    let streams = written.streams.as_ref().filter(|_| options.plugins.is_none());
+    for (at, name) in config.get(|keys| &keys.plugins).into_iter().flatten().enumerate() {
+        let saved_stream = streams.and_then(|streams| streams.get(at).copied());
+        let index = loader.named_script(name, saved_stream.unwrap_or(at as u64 + 1))?;
         order.push(index);
         seeding.scripts.push(index);
     }
     note_idle_rules(loader, rule.script);
+    note_stray_saved_params(loader);
     seeding.scripts.retain(|index| has_seed(loader, index));
     for list in [&mut order, &mut seeding.scripts] {
         *list = (0..list.len())
@@ -124,7 +127,8 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
     if let Some(file) = &seeding.pattern {
         loader.notices.extend(file.notices(&rule, shape.grid));
     }
-    let seeding_script = script.or(file_script).filter(|&index| Some(index) != rule.script);
+    let seeding_script =
+        file_script.into_iter().chain(script).find(|&index| Some(index) != rule.script);
     Ok(Resolved { rule, shape, seeding, palette, order, seeding_script })
 }
 
@@ -139,6 +143,18 @@ fn note_idle_rules(loader: &mut Loader, rule_script: Option<usize>) {
                 "{0} does nothing here: it has no hooks, and its rule runs only with `--rule {0}` \
                  or as the config's `rule`",
                 plugin.file()
+            ));
+        }
+    }
+}
+
+fn note_stray_saved_params(loader: &mut Loader) {
+    let config = loader.config;
+    for param in config.get(|keys| &keys.saved_params).into_iter().flatten() {
+        if !loader.scripts.iter().any(|script| script.is_named(&param.plugin, config)) {
+            loader.notices.push(format!(
+                "ignoring the saved parameter `{}` of {}, which is no plugin of this experiment",
+                param.name, param.plugin.value
             ));
         }
     }

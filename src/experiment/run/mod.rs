@@ -1,12 +1,13 @@
 //! Running: long jumps on the engine, with the hooks in between.
 
+mod hooks;
 mod records;
+mod resume;
 mod seeding;
 mod summary;
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
-
-use num_traits::ToPrimitive;
 
 use super::Experiment;
 use crate::base::{Cancel, Count, EngineKind, Result};
@@ -29,8 +30,8 @@ pub enum Ended {
 /// How far a run has come, beyond its cells and generation.
 #[derive(Default)]
 pub(super) struct Progress {
-    /// The place in the plugins' order from which this generation's hooks have yet to run.
-    pub next_hook: Option<usize>,
+    /// The scripts whose `on_generation` has yet to run at this generation, in order.
+    pub owed_hooks: VecDeque<usize>,
     pub stop_requested: bool,
     pub stepping: Duration,
     pub records: Records,
@@ -44,19 +45,13 @@ impl Experiment {
     }
 
     /// Runs up to generation `target`, with the hooks, unless a script or `cancel` stops it sooner.
+    ///
+    /// A hook that fails or is interrupted changes no cell or parameter, and runs again next time.
     pub fn advance_to(&mut self, target: &Count, cancel: &Cancel) -> Result<Ended> {
         let started = Instant::now();
         let ended = self.run_to(target, cancel);
         self.progress.stepping += started.elapsed();
         ended
-    }
-
-    /// Calls each plugin's `on_finish`.
-    pub fn finish(&mut self, cancel: &Cancel) -> Result<()> {
-        for position in 0..self.plugins.order.len() {
-            self.call(self.plugins.order[position], Hook::OnFinish, cancel)?;
-        }
-        Ok(())
     }
 
     /// Runs this many more generations by the rule alone.
@@ -80,7 +75,7 @@ impl Experiment {
 
     fn run_to(&mut self, target: &Count, cancel: &Cancel) -> Result<Ended> {
         loop {
-            if !self.run_due_hooks(cancel)? {
+            if !self.run_owed_hooks(cancel)? {
                 return Ok(Ended::Cancelled);
             }
             if std::mem::take(&mut self.progress.stop_requested) {
@@ -93,10 +88,11 @@ impl Experiment {
                 return Ok(Ended::Cancelled);
             }
             let due = self.next_due_generation();
-            self.step_to(due.as_ref().map_or(target, |due| due.min(target)), cancel)?;
+            let stepped = self.step_to(due.as_ref().map_or(target, |due| due.min(target)), cancel);
             if due.as_ref() == Some(self.universe.generation()) {
-                self.progress.next_hook = Some(0);
+                self.owe_hooks(|_| false);
             }
+            stepped?;
         }
     }
 
@@ -107,53 +103,11 @@ impl Experiment {
         // A deadline must not cut a generation short, or a slow rule would never finish one.
         let interrupt = cancel.without_deadline();
         while self.universe.generation() < target
-            && self.plugins.scripts[index].plugin.step(&mut self.universe, &interrupt)?
+            && self.plugins.scripts[index]
+                .plugin
+                .step_or_roll_back(&mut self.universe, &interrupt)?
             && !cancel.is_cancelled()
         {}
         Ok(())
-    }
-
-    fn next_due_generation(&self) -> Option<Count> {
-        let hooked = self.plugins.with(Hook::OnGeneration);
-        let wait =
-            hooked.map(|plugin| plugin.every() - self.since_multiple(plugin.every())).min()?;
-        Some(self.universe.generation() + &wait.into())
-    }
-
-    fn since_multiple(&self, every: u64) -> u64 {
-        (&self.universe.generation().0 % every).to_u64().unwrap_or(0)
-    }
-
-    /// Calls the `on_generation` hooks that this generation still owes. If one is interrupted, it
-    /// returns false, and that hook is the first to run next time.
-    pub(super) fn run_due_hooks(&mut self, cancel: &Cancel) -> Result<bool> {
-        for position in
-            self.progress.next_hook.take().unwrap_or(usize::MAX)..self.plugins.order.len()
-        {
-            let index = self.plugins.order[position];
-            let is_due = self.since_multiple(self.plugins.scripts[index].plugin.every()) == 0;
-            if is_due && !self.call(index, Hook::OnGeneration, cancel)? {
-                self.progress.next_hook = Some(position);
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Calls a hook, if the script has it, and says whether it ran to its end.
-    fn call(&mut self, index: usize, hook: Hook, cancel: &Cancel) -> Result<bool> {
-        let plugin = &mut self.plugins.scripts[index].plugin;
-        if !plugin.has(hook) {
-            return Ok(true);
-        }
-        let dims = (self.spec.area.width, self.spec.area.height);
-        let outcome = plugin.call(hook, &mut self.universe, dims, &cancel.without_deadline());
-        plugin.pattern_files().iter().for_each(|path| self.spec.config.finder().note(path));
-        let outcome = outcome?;
-        for (name, value) in outcome.records {
-            self.progress.records.add(self.universe.generation(), name, value);
-        }
-        self.progress.stop_requested |= outcome.stop;
-        Ok(!outcome.interrupted)
     }
 }

@@ -24,16 +24,7 @@ impl Experiment {
         let Seeding { density, pattern, scripts } = seeding;
         let is_saved = pattern.as_ref().is_some_and(PatternFile::is_saved);
         if is_saved {
-            // Their cells are replaced, but their other functions may need the variables they set up.
-            let goes_on = |&index: &usize| {
-                let plugin = &self.plugins.scripts[index].plugin;
-                plugin.has_rule_function()
-                    || plugin.has(Hook::OnGeneration)
-                    || plugin.has(Hook::OnFinish)
-            };
-            let setting_up: Vec<usize> = scripts.iter().copied().filter(goes_on).collect();
-            self.run_seed_hooks(&setting_up, cancel)?;
-            (self.progress.records, self.progress.stop_requested) = Default::default();
+            self.set_up_again(&scripts, cancel)?;
         } else if let Some(density) = density {
             self.universe.randomize(self.spec.area, density, self.spec.seed)?;
         }
@@ -44,7 +35,7 @@ impl Experiment {
         if is_saved || scripts.is_empty() {
             density.map(f64::to_bits).hash(&mut fingerprint);
         } else {
-            self.run_seed_hooks(&scripts, cancel)?;
+            scripts.iter().try_for_each(|&index| self.run_seed(index, cancel))?;
             if pattern.is_some_and(|file| file.pattern.is_tree()) {
                 scripts.iter().for_each(|&index| {
                     self.plugins.scripts[index].source.bytes.hash(&mut fingerprint)
@@ -54,8 +45,11 @@ impl Experiment {
             }
         }
         self.spec.fingerprint = fingerprint.finish();
-        // A saved board has been through this generation's hooks already.
-        self.progress.next_hook = (!is_saved).then_some(0);
+        if is_saved {
+            self.resume_hooks();
+        } else {
+            self.owe_hooks(|_| false);
+        }
         Ok(())
     }
 
@@ -89,13 +83,10 @@ impl Experiment {
         Ok(())
     }
 
-    fn run_seed_hooks(&mut self, scripts: &[usize], cancel: &Cancel) -> Result<()> {
-        for &index in scripts {
-            if !self.call(index, Hook::Seed, cancel)? {
-                return Err(interrupted());
-            }
-        }
-        Ok(())
+    pub(super) fn run_seed(&mut self, index: usize, cancel: &Cancel) -> Result<()> {
+        let script = &mut self.plugins.scripts[index];
+        script.seed_params = Some(script.plugin.exact_params()?);
+        if self.call(index, Hook::Seed, cancel)? { Ok(()) } else { Err(interrupted()) }
     }
 
     fn hash_cells(&self, fingerprint: &mut DefaultHasher) {

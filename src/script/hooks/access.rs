@@ -5,7 +5,7 @@ use std::time::Duration;
 use mlua::{MultiValue, Value};
 use rustc_hash::FxHashSet;
 
-use super::{FIELDS, METHODS, Outcome, PatternCache};
+use super::{FIELDS, METHODS, Outcome, PatternCache, Undo};
 use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result, Topology};
 use crate::cells::{Cells, TILE};
 use crate::engine::Universe;
@@ -31,7 +31,8 @@ pub(super) struct GridAccess<'a> {
     cells_set: u64,
     /// On an infinite grid: the tiles outside `area` that this call has written to.
     far_tiles: FxHashSet<(i64, i64)>,
-    pub has_edited: bool,
+    undo: &'a mut Undo,
+    pub lacked_a_field: bool,
     pub outcome: Outcome,
 }
 
@@ -39,6 +40,7 @@ impl<'a> GridAccess<'a> {
     pub fn new(
         sandbox: &'a Sandbox,
         universe: &'a mut Universe,
+        undo: &'a mut Undo,
         dims: (u64, u64),
         patterns: &'a mut PatternCache,
         series: &'a mut Vec<String>,
@@ -54,7 +56,8 @@ impl<'a> GridAccess<'a> {
             area,
             cells_set: 0,
             far_tiles,
-            has_edited: false,
+            undo,
+            lacked_a_field: false,
             outcome,
         }
     }
@@ -74,7 +77,7 @@ impl<'a> GridAccess<'a> {
             }
             "fill" => self.fill(&arguments)?,
             "clear" => {
-                self.has_edited = true;
+                self.undo.keep_board(self.universe);
                 self.universe.clear();
             }
             "randomize" => self.randomize(&arguments)?,
@@ -82,6 +85,7 @@ impl<'a> GridAccess<'a> {
             "record" => self.record(&arguments[0], &arguments[1])?,
             "stop" => self.outcome.stop = true,
             other => {
+                self.lacked_a_field = true;
                 return Err(unknown("field of `grid`", other, &[&FIELDS[..], &METHODS].concat()));
             }
         }
@@ -105,7 +109,7 @@ impl<'a> GridAccess<'a> {
         if !self.area.contains(x, y) {
             self.charge(Rect::new(x, y, 1, 1))?;
         }
-        self.has_edited = true;
+        self.undo.keep_cell(self.universe, x, y);
         self.universe.set(x, y, state)
     }
 
@@ -173,9 +177,9 @@ impl<'a> GridAccess<'a> {
             left.push(Rect::between(part.right(), part.y, rest.right(), part.bottom()));
             left.push(Rect::between(rest.x, part.bottom(), rest.right(), rest.bottom()));
             self.charge(there)?;
+            self.undo.keep_area(self.universe, there);
             pieces.push((part, there));
         }
-        self.has_edited = true;
         Ok(pieces)
     }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod patterns;
+mod undo;
 
 use std::cell::RefCell;
 
@@ -13,6 +14,7 @@ use crate::base::{Cancel, Result};
 use crate::engine::Universe;
 use access::GridAccess;
 pub(super) use patterns::PatternCache;
+pub(super) use undo::Undo;
 
 pub(super) const FIELDS: [&str; 4] = ["width", "height", "generation", "population"];
 pub(super) const METHODS: [&str; 9] =
@@ -24,16 +26,22 @@ pub(crate) struct Outcome {
     /// The last value that each series was given.
     pub records: Vec<(String, f64)>,
     pub stop: bool,
-    /// Whether it was cancelled part of the way through.
+    /// Whether it was cancelled part of the way through, and so did nothing.
     pub interrupted: bool,
     pub returned_a_value: bool,
+}
+
+impl Outcome {
+    pub(super) fn interrupted() -> Outcome {
+        Outcome { interrupted: true, ..Outcome::default() }
+    }
 }
 
 pub(super) struct GridApi {
     pub grid: Table,
     pub patterns: PatternCache,
-    /// Whether the latest hook failed after it had begun to change cells.
-    pub failed_while_editing: bool,
+    /// Whether the latest hook asked `grid` for something that it does not have.
+    pub lacked_a_field: bool,
     run_hook: Function,
     close: Function,
     /// The names of the series recorded so far.
@@ -44,14 +52,7 @@ impl GridApi {
     pub fn new(sandbox: &Sandbox) -> Result<GridApi> {
         let (grid, run_hook, close) = sandbox.install(include_str!("grid.lua"), METHODS)?;
         let patterns = PatternCache::new(sandbox.host().folder.clone());
-        Ok(GridApi {
-            grid,
-            patterns,
-            failed_while_editing: false,
-            run_hook,
-            close,
-            series: Vec::new(),
-        })
+        Ok(GridApi { grid, patterns, lacked_a_field: false, run_hook, close, series: Vec::new() })
     }
 
     pub fn call(
@@ -59,12 +60,14 @@ impl GridApi {
         sandbox: &Sandbox,
         (hook, function): (Hook, &Function),
         universe: &mut Universe,
+        undo: &mut Undo,
         dims: (u64, u64),
         cancel: &Cancel,
     ) -> Result<Outcome> {
         sandbox.reseed(&[hook as u64, universe.generation().wrapping_u64()]);
         sandbox.meter().start(cancel);
-        let access = GridAccess::new(sandbox, universe, dims, &mut self.patterns, &mut self.series);
+        let access =
+            GridAccess::new(sandbox, universe, undo, dims, &mut self.patterns, &mut self.series);
         let access = RefCell::new(access);
         let result = sandbox.own(sandbox.lua.scope(|scope| {
             let member = scope.create_function(|_, (name, arguments)| {
@@ -80,15 +83,12 @@ impl GridApi {
             let result = sandbox.call(&self.run_hook, (function, member, get, set));
             self.close.call::<()>(()).map(|()| result)
         }))?;
-        let GridAccess { outcome, has_edited, .. } = access.into_inner();
-        self.failed_while_editing = false;
+        let GridAccess { outcome, lacked_a_field, .. } = access.into_inner();
+        self.lacked_a_field = lacked_a_field;
         match (result, sandbox.meter().halted()) {
             (Ok(value), _) => Ok(Outcome { returned_a_value: !value.is_nil(), ..outcome }),
-            (Err(_), Some(Halt::Cancelled)) => Ok(Outcome { interrupted: true, ..outcome }),
-            (Err(failure), _) => {
-                self.failed_while_editing = has_edited;
-                Err(sandbox.report(failure))
-            }
+            (Err(_), Some(Halt::Cancelled)) => Ok(Outcome::interrupted()),
+            (Err(failure), _) => Err(sandbox.report(failure)),
         }
     }
 }

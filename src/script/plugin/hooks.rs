@@ -6,18 +6,19 @@ use super::{Plugin, RULE_HELP};
 use crate::base::{Cancel, Result};
 use crate::engine::Universe;
 use crate::script::Hook;
-use crate::script::hooks::Outcome;
+use crate::script::hooks::{Outcome, Undo};
 
 impl Plugin {
-    /// Whether its latest hook failed after it had begun to change cells.
-    pub fn failed_while_editing(&self) -> bool {
-        self.grid.failed_while_editing
+    /// The `states` that its table gives.
+    pub fn states(&self) -> u16 {
+        self.manifest.states
     }
 
     /// Calls a hook, if the plugin has it. `dims` stands in for the size of an infinite side.
     ///
     /// If the hook changes something that the plugin's compiled rule reads, `universe` gets the
-    /// rule as it now is.
+    /// rule as it now is. If it fails or is interrupted, the cells and the parameters are as they
+    /// were, except after `seed`: an experiment that fails there never starts.
     pub fn call(
         &mut self,
         hook: Hook,
@@ -25,21 +26,54 @@ impl Plugin {
         dims: (u64, u64),
         cancel: &Cancel,
     ) -> Result<Outcome> {
+        let mut undo = if hook == Hook::Seed { Undo::default() } else { Undo::new(universe) };
+        let params = self.copy_params()?;
+        let outcome = self.run_hook(hook, universe, &mut undo, dims, cancel);
+        if !outcome.as_ref().is_ok_and(|outcome| !outcome.interrupted) {
+            undo.roll_back(universe)?;
+            self.put_back_params(&params)?;
+        }
+        outcome
+    }
+
+    fn run_hook(
+        &mut self,
+        hook: Hook,
+        universe: &mut Universe,
+        undo: &mut Undo,
+        dims: (u64, u64),
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
         let Some(function) = &self.manifest.hooks[hook as usize] else {
             return Ok(Outcome::default());
         };
-        let outcome = self.grid.call(&self.sandbox, (hook, function), universe, dims, cancel);
+        let outcome = self.grid.call(&self.sandbox, (hook, function), universe, undo, dims, cancel);
         let changes = self.sandbox.take_changes();
         self.has_changed_variables |= changes.any;
         let outcome = outcome.map_err(|error| match self.is_bare_function {
-            true if error.message().contains("field of `grid`") => error.help(RULE_HELP),
+            true if self.grid.lacked_a_field => error.help(RULE_HELP),
             _ => error,
         })?;
+        if outcome.interrupted {
+            return Ok(outcome);
+        }
         if outcome.returned_a_value {
             self.check_can_be_rule()?;
         }
-        self.follow_changes(changes, universe, cancel)?;
-        Ok(outcome)
+        match self.follow_changes(changes, universe, cancel) {
+            Err(_) if cancel.is_cancelled() => Ok(Outcome::interrupted()),
+            followed => followed.map(|()| outcome),
+        }
+    }
+
+    /// [`step`](Self::step), where a generation that does not finish changes no parameter either.
+    pub fn step_or_roll_back(&mut self, universe: &mut Universe, cancel: &Cancel) -> Result<bool> {
+        let params = self.copy_params()?;
+        let finished = self.step(universe, cancel);
+        if finished != Ok(true) {
+            self.put_back_params(&params)?;
+        }
+        finished
     }
 
     /// The files that `grid:place` has read or looked for.

@@ -1,11 +1,11 @@
 //! Reading and changing a plugin's parameters.
 
-use mlua::Value;
+use mlua::{Table, Value};
 
 use super::Plugin;
 use crate::base::Result;
 use crate::script::sandbox::{Sandbox, key_name, raise, unknown};
-use crate::script::{Param, ParamValue};
+use crate::script::{ExactParams, ExactValue, Param, ParamValue};
 
 impl Plugin {
     pub fn params(&self) -> &[Param] {
@@ -26,10 +26,58 @@ impl Plugin {
         self.forget_compilation();
         Ok(())
     }
+
+    /// What `params` holds now. [`params`](Self::params) has what the plugin was given.
+    pub fn exact_params(&self) -> Result<ExactParams> {
+        let mut params = ExactParams::new();
+        self.sandbox.own(self.sandbox.params.for_each(|key: Value, value: Value| {
+            let value = match ExactValue::from_lua(&key) {
+                ExactValue::Text(_) => ExactValue::from_lua(&value),
+                _ => ExactValue::Unsavable("a value under a key that is no name".into()),
+            };
+            params.insert(key_name(&key), value);
+            Ok(())
+        }))?;
+        Ok(params)
+    }
+
+    /// Sets an entry of `params` as a script could, to nil for `None`. Call
+    /// [`rule`](Self::rule) again afterwards.
+    pub fn set_exact_param(&mut self, name: &str, value: Option<&ExactValue>) -> Result<()> {
+        let in_lua = value.map(|value| value.to_lua(&self.sandbox.lua)).transpose();
+        self.sandbox.own(in_lua.and_then(|value| self.sandbox.params.raw_set(name, value)))?;
+        if let Some(param) = self.manifest.params.iter_mut().find(|param| param.name == name)
+            && let Some(value) = value.and_then(ExactValue::to_param_value)
+            && param.takes(&value)
+        {
+            param.value = value;
+        }
+        self.forget_compilation();
+        Ok(())
+    }
+
+    pub(super) fn copy_params(&self) -> Result<Table> {
+        let copy = self.sandbox.own(self.sandbox.lua.create_table())?;
+        self.sandbox.own(copy_entries(&self.sandbox.params, &copy)).map(|()| copy)
+    }
+
+    pub(super) fn put_back_params(&mut self, copy: &Table) -> Result<()> {
+        let params = &self.sandbox.params;
+        // In this order nothing is allocated while a failed script's additions fill the memory.
+        let reset = params
+            .for_each(|key: Value, _: Value| params.raw_set(&key, copy.raw_get::<Value>(&key)?));
+        self.sandbox.own(reset.and_then(|()| copy_entries(copy, params)))?;
+        self.forget_compilation();
+        Ok(())
+    }
+}
+
+fn copy_entries(from: &Table, to: &Table) -> mlua::Result<()> {
+    from.for_each(|key: Value, value: Value| to.raw_set(key, value))
 }
 
 pub(super) fn publish(sandbox: &Sandbox, param: &Param) -> Result<()> {
-    let value = param.to_lua(&sandbox.lua);
+    let value = param.exact(&param.value).to_lua(&sandbox.lua);
     sandbox.own(value.and_then(|value| sandbox.params.raw_set(param.name.as_str(), value)))
 }
 

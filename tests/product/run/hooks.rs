@@ -34,6 +34,17 @@ fn a_plugin_in_several_roles_runs_once() {
 }
 
 #[test]
+fn the_same_text_in_two_folders_is_two_plugins() {
+    let folder = Folder::new();
+    let plugin = "grid:place('own.rle', 0, 0)";
+    folder.write("a/p.lua", plugin).write("a/own.rle", "o$o!");
+    folder.write("b/p.lua", plugin).write("b/own.rle", "3o!");
+    assert_eq!(folder.json("run --density 0 --gens 0 --set plugins=a/p,b/p")["population"], 4);
+    folder.write("a/p.lua", talker("a", 1));
+    assert_eq!(folder.ok("run --gens 0 --set plugins=a/p,b/../a/p").stderr, "as0\nag0\naf0\n");
+}
+
+#[test]
 fn a_rare_hook_leaves_room_for_long_jumps_and_can_stop_the_run() {
     let folder = Folder::new();
     folder.write(

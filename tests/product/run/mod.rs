@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod commands;
+#[cfg(unix)]
+mod continuing;
 mod hooks;
 mod outputs;
 mod precedence;

@@ -112,3 +112,36 @@ fn an_output_that_cannot_be_written_is_refused_before_the_run() {
     }
     assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
 }
+
+#[test]
+fn a_file_that_the_user_wrote_is_not_replaced() {
+    let folder = Folder::new();
+    let rule =
+        "@RULE My\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n";
+    folder.write("My.rule", rule).write("my.toml", "FPS = 1");
+    for command in ["rule Life --out My.rule", "rule My.rule --out My.rule", "run --out my.toml"] {
+        folder.refuses(command, &["it exists", "choose another name"]);
+    }
+    assert_eq!([folder.read("My.rule"), folder.read("my.toml")], [rule, "FPS = 1"]);
+    folder.ok("rule Life --out Made.rule");
+    assert_eq!(folder.ok("rule HighLife --out Made.rule").stderr, "");
+    folder.ok("diff Made.rule HighLife");
+}
+
+#[test]
+fn an_output_that_replaces_an_input_gets_a_notice() {
+    let folder = Folder::new();
+    folder.write("a.rle", super::GLIDER).write("place.lua", "grid:place('a.rle', 0, 0)");
+    folder.ok("rule Life --out Made.rule");
+    folder.ok("run --out saved.toml");
+    for (command, is_input) in [
+        ("run a.rle --out a.rle", true),
+        ("run --pattern a --topology unbounded --gens 0 --out ./a.rle", true),
+        ("run place.lua --out a.rle", true),
+        ("run saved.toml --out saved.toml", true),
+        ("rule Made --out Made.rule", true),
+        ("run glider --out a.rle --out glider.rle --out saved.toml", false),
+    ] {
+        assert_eq!(folder.ok(command).stderr.contains("one of the inputs"), is_input, "{command}");
+    }
+}

@@ -74,3 +74,128 @@ fn variables_that_are_not_saved_get_a_notice_and_start_afresh() {
     assert!(folder.ok("run count.lua --out saved.toml").stderr.contains("not saved"));
     folder.ok("run saved.toml");
 }
+
+/// What the plugins print from generation 4 on, in a run that is saved there and in one that is not.
+#[track_caller]
+fn assert_prints_the_same_after_saving(folder: &Folder, experiment: &str) {
+    let printed = |arguments: &str| {
+        let said = folder.ok(&format!("run {arguments}")).stderr;
+        said.lines()
+            .filter(|line| !line.starts_with("note:"))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let straight = printed(&format!("{experiment} --seed 1 --gens 9"));
+    let mut in_parts = printed(&format!("{experiment} --seed 1 --gens 3 --out saved.toml"));
+    in_parts.extend(printed("saved.toml --gens 3 --out saved.toml"));
+    in_parts.extend(printed("saved.toml --gens 3"));
+    assert!(straight.len() >= 10);
+    assert_eq!(in_parts, straight, "{}", folder.read("saved.toml"));
+}
+
+#[test]
+fn a_parameter_is_saved_as_a_hook_left_it() {
+    let folder = Folder::new();
+    for (declared, value) in [
+        ("1", "2"),
+        ("1", "2.0"),
+        ("0.5", "2"),
+        ("0.5", "0.1 + 0.2"),
+        ("1", "math.maxinteger"),
+        ("1", "-0.0"),
+        ("0.5", "-1 / 0"),
+        ("0.5", "0 / 0"),
+        ("1", "'2'"),
+        ("'a'", "\"'''\\r\\n[saved]\\0é \""),
+        ("true", "false"),
+        ("true", "nil"),
+    ] {
+        folder.write(
+            "p.lua",
+            format!(
+                "return {{ params = {{ p = {declared} }}, on_generation = function(grid, params)
+                    print(string.format('%q %q', rawget(params, 'p'), rawget(params, 'new')))
+                    if grid.generation == 2 then params.p, params.new = {value}, {value} end
+                end }}"
+            ),
+        );
+        assert_prints_the_same_after_saving(&folder, "p.lua");
+    }
+}
+
+#[test]
+fn each_plugin_keeps_its_own_parameters_turn_and_random_numbers() {
+    let folder = Folder::new();
+    for (name, default, more) in [("a", "1", "rule = 'Life',"), ("b", "0.5", ""), ("c", "'7'", "")]
+    {
+        folder.write(
+            &format!("{name}.lua"),
+            format!(
+                "return {{ {more} params = {{ p = {default} }}, on_generation = function(grid, params)
+                    print('{name}', params.p, math.random(1000))
+                    if grid.generation == 5 then params.p = params.p + 1 end
+                end }}"
+            ),
+        );
+    }
+    for experiment in ["--rule a.lua --set plugins=a,c,b", "b.lua --script c.lua --set plugins=a"] {
+        assert_prints_the_same_after_saving(&folder, experiment);
+    }
+}
+
+#[test]
+fn seed_sets_up_again_with_the_parameters_that_it_had() {
+    let folder = Folder::new();
+    folder.write(
+        "p.lua",
+        "local first
+        return { params = { p = 1 },
+            seed = function(grid, params)
+                first, params.list, params.p = params.p, { 5 }, params.p * 2
+            end,
+            on_generation = function(grid, params)
+                params.p = params.p + first
+                print(params.p, params.list[1])
+            end }",
+    );
+    assert_prints_the_same_after_saving(&folder, "p.lua --set params.p=3");
+    assert!(folder.read("saved.toml").contains("[params]\np = 27.0\n"));
+
+    // The first format holds the value from before `seed`.
+    folder.write(
+        "old.toml",
+        "seeding.script = 'p.lua'\nparams.p = 3\n[saved]\nformat = 1\nboard = 'o!'",
+    );
+    assert_eq!(folder.ok("run old.toml --gens 1").stderr, "9\t5\n");
+}
+
+#[test]
+fn an_option_beats_a_saved_parameter() {
+    let folder = Folder::new();
+    folder.write(
+        "p.lua",
+        "return { params = { p = 1 },
+        on_generation = function(grid, params) print(params.p) params.p = 2.0 end }",
+    );
+    folder.ok("run p.lua --out saved.toml");
+    assert_eq!(folder.ok("run saved.toml --gens 1 --set params.p=7").stderr, "7\n");
+}
+
+#[test]
+fn a_parameter_that_cannot_be_saved_is_named_and_the_file_still_opens() {
+    let folder = Folder::new();
+    for (change, cause) in [
+        ("params.p = {}", "`p` of p.lua cannot be saved, as it holds a table"),
+        ("params.p = ('x'):rep(2 << 20)", "very long text"),
+        ("params.p = '\\xff'", "not UTF-8"),
+        ("for n = 1, 1e5 do params['q' .. n] = n end", "too many"),
+    ] {
+        let hook = format!(
+            "function(g, params) if g.generation == 0 then {change} else print(params.p) end end"
+        );
+        folder.write("p.lua", format!("return {{ params = {{ p = 1 }}, on_generation = {hook} }}"));
+        let said = folder.ok("run p.lua --set params.p=4 --gens 0 --out saved.toml").stderr;
+        assert!(said.contains(cause), "{said}");
+        assert_eq!(folder.ok("run saved.toml --gens 1").stderr, "4\n");
+    }
+}

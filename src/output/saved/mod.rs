@@ -1,19 +1,21 @@
 //! An experiment as a config from which `rulelab run` continues exactly.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+mod params;
+
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
 use super::formats::Writer;
+use super::guard::refuse_users_file;
 use super::header::{pattern_named, usual_name};
-use crate::base::{Error, Grid, Result};
+use crate::base::{Grid, Result};
 use crate::config::{SAVED_FORMAT, ToToml};
 use crate::experiment::{Experiment, Script};
 use crate::files::{Location, Source, write_whole};
 use crate::pattern::Format;
-use crate::script::ParamValue;
+use params::SavedParams;
 
 struct Saved;
 
@@ -22,23 +24,14 @@ pub(super) fn open(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
 }
 
 pub(super) fn check_replaceable(path: &Path) -> Result<()> {
-    if is_written_by_hand(path) {
-        let error = Error::io("write", path, "it exists, and is not a saved experiment");
-        return Err(error.help("choose another name, or remove the file first"));
-    }
-    Ok(())
-}
-
-fn is_written_by_hand(path: &Path) -> bool {
-    let is_saved = |file| {
-        let mut lines = BufReader::new(file).split(b'\n').map_while(io::Result::ok);
-        lines.any(|line| line.trim_ascii() == b"[saved]")
-    };
-    path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
-        && !File::open(path).is_ok_and(is_saved)
+    refuse_users_file(path, "a saved experiment", |line| line == b"[saved]")
 }
 
 impl Writer for Saved {
+    fn precedes_on_finish(&self) -> bool {
+        true
+    }
+
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
         let (pattern, mut board) = (pattern_named(experiment, usual_name(experiment))?, Vec::new());
         pattern
@@ -48,19 +41,24 @@ impl Writer for Saved {
             |character: char| character.is_control() && !character.is_ascii_whitespace(),
             " ",
         );
-        let keys = keys(experiment, path);
+        let SavedParams { shared, exact, at_seeding, notices } = SavedParams::of(experiment, path)?;
+        let keys = keys(experiment, path, shared);
+        let state = state(experiment, path, exact, at_seeding);
         write_whole(path, |file| {
             writeln!(
                 file,
                 "# An experiment saved by rulelab. Open or run this file to continue it.\n"
             )?;
-            write!(file, "{keys}\n[saved]\nformat = {SAVED_FORMAT}\nboard = '''\n{board}'''\n")
+            write!(
+                file,
+                "{keys}\n[saved]\nformat = {SAVED_FORMAT}\n{state}board = '''\n{board}'''\n"
+            )
         })?;
-        Ok(Vec::new())
+        Ok(notices)
     }
 }
 
-fn keys(experiment: &Experiment, path: &Path) -> Table {
+fn keys(experiment: &Experiment, path: &Path, params: Table) -> Table {
     let (config, grid) = (experiment.config(), experiment.universe().grid());
     let script = |script: &Script| Value::from(reference(&script.source, path));
     let mut rule = experiment
@@ -72,12 +70,6 @@ fn keys(experiment: &Experiment, path: &Path) -> Table {
         rule += &grid.suffix();
     }
     let plugins: Vec<Value> = experiment.plugins().further().map(script).collect();
-    let params = experiment.params().into_iter().map(|param| match param.value {
-        ParamValue::Number(number) => (param.name, number.into()),
-        ParamValue::Flag(flag) => (param.name, flag.into()),
-        ParamValue::Text(text) => (param.name, text.into()),
-    });
-    let params = Some(params.collect::<Table>()).filter(|params| !params.is_empty());
     let mut keys = table([
         ("DIMS", Some((experiment.area().width, experiment.area().height).to_toml())),
         ("rule", Some(rule.into())),
@@ -88,11 +80,32 @@ fn keys(experiment: &Experiment, path: &Path) -> Table {
             "seeding",
             experiment.plugins().seeding().map(|own| table([("script", Some(script(own)))]).into()),
         ),
-        ("params", params.map(Value::from)),
+        ("params", (!params.is_empty()).then(|| params.into())),
         ("colors", colors(experiment).map(Value::from)),
     ]);
     config.carry_keys_into(&mut keys);
     keys
+}
+
+/// The keys of `[saved]` that only some runs need.
+fn state(
+    experiment: &Experiment,
+    path: &Path,
+    params: Vec<Value>,
+    at_seeding: Vec<Value>,
+) -> Table {
+    let names = |scripts: Vec<&Script>| {
+        Value::Array(scripts.iter().map(|script| reference(&script.source, path).into()).collect())
+    };
+    let streams: Vec<u64> = experiment.plugins().further().map(|script| script.stream).collect();
+    let is_usual = streams.iter().copied().eq(1..=streams.len() as u64);
+    table([
+        ("hooks_done", experiment.hooks_done().map(names)),
+        ("stopping", experiment.is_stopping().then(|| true.into())),
+        ("streams", (!is_usual).then(|| streams.to_toml())),
+        ("params", (!params.is_empty()).then(|| params.into())),
+        ("seed_params", (!at_seeding.is_empty()).then(|| at_seeding.into())),
+    ])
 }
 
 /// The colours in use, if the user chose any.

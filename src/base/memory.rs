@@ -2,27 +2,47 @@
 
 use std::sync::LazyLock;
 
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
 use super::{Error, ErrorKind, Result};
 
 /// What is assumed where the system does not say.
 const ASSUMED_MEMORY: u64 = 8 << 30;
 
-/// Half of what the machine, the container and the process's limits allow.
+/// Half of what the machine, the process's cgroup and its address space allow.
 pub(super) fn default_limit() -> u64 {
     static LIMIT: LazyLock<u64> = LazyLock::new(|| {
-        let number = |path, label: &str| {
-            let text = std::fs::read_to_string(path).ok()?;
-            text.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
-        };
-        let machine = number("/proc/meminfo", "MemTotal:")
-            .map_or(ASSUMED_MEMORY, |kibibytes| kibibytes << 10);
-        let caps = [
-            number("/sys/fs/cgroup/memory.max", ""),
-            number("/proc/self/limits", "Max address space"),
-        ];
-        caps.into_iter().flatten().fold(machine, u64::min) / 2
+        let machine = physical_memory().unwrap_or(ASSUMED_MEMORY);
+        address_space().into_iter().fold(machine, u64::min) / 2
     });
     *LIMIT
+}
+
+/// The machine's memory, or as much of it as this process may use.
+fn physical_memory() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    let limits = [Some(system.total_memory()), container, own_cgroup(&mut system)];
+    limits.into_iter().flatten().filter(|&bytes| bytes > 0).min()
+}
+
+/// The tightest limit on the way up from this process: a Slurm job's, say, or a systemd unit's.
+fn own_cgroup(system: &mut System) -> Option<u64> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    Some(system.process(pid)?.cgroup_limits()?.total_memory)
+}
+
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    rlimit::Resource::AS.get_soft().ok()
+}
+
+#[cfg(not(unix))]
+fn address_space() -> Option<u64> {
+    None
 }
 
 /// Refuses `what` if it needs more bytes than `limit`.

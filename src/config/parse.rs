@@ -129,14 +129,14 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let start = text.floor_char_boundary(span.start);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or("");
-    match likely_cause(line, error.message()) {
+    match likely_cause(line) {
         Some((cause, within)) => cause.at(text, line_start + within.start..line_start + within.end),
         None => reported.at(text, span),
     }
 }
 
 /// What word processors, other languages and other locales make people write in a faulty line.
-fn likely_cause(line: &str, complaint: &str) -> Option<(Error, Range<usize>)> {
+fn likely_cause(line: &str) -> Option<(Error, Range<usize>)> {
     let code = line.split(" #").next().unwrap_or(line).trim_end();
     let find = |characters: &[char]| {
         code.match_indices(characters).next().map(|(at, found)| at..at + found.len())
@@ -162,7 +162,7 @@ fn likely_cause(line: &str, complaint: &str) -> Option<(Error, Range<usize>)> {
     } else if !value.is_empty()
         && !value.contains(['"', '\'', '[', '{', ' '])
         && !is_number(value)
-        && !complaint.contains("duplicate")
+        && value.parse::<toml::Value>().is_err()
     {
         (
             "text must stand in quotes",

@@ -129,6 +129,24 @@ fn other_spellings_mean_the_same() {
 }
 
 #[test]
+fn every_spelling_of_a_size_counts_in_powers_of_1024() {
+    for (spellings, bytes) in [
+        ("512M,512m,512 MB,512MiB,512Mi,524288k,.5G,+0.5gb,5.12e2M,536870912,536870912 B", 1 << 29),
+        ("1T,1.TiB,1024\u{a0}G", 1 << 40),
+        ("0.7G", 751_619_276),
+        ("1e6", 1_000_000),
+    ] {
+        for spelling in spellings.split(',') {
+            let config = Config::parse(&format!("max_memory = '{spelling}'")).unwrap();
+            assert_eq!(config.written().max_memory, Some(bytes), "{spelling}");
+        }
+    }
+    for wrong in ["G", "4 gigs", "-1G", "1,5G", "inf", "1e9T"] {
+        assert!(Config::parse(&format!("max_memory = '{wrong}'")).is_err(), "{wrong}");
+    }
+}
+
+#[test]
 fn a_mistake_gets_its_line_and_its_cause() {
     for (text, cause) in [
         ("FSP = 10", "unknown key `FSP`; did you mean `FPS`?"),
@@ -140,6 +158,7 @@ fn a_mistake_gets_its_line_and_its_cause() {
         ("[rule]", "takes a value"),
         ("STEP = 2", "given twice"),
         ("step = 2", "duplicate"),
+        ("step = 0x2", "duplicate"),
         ("FPS = 2,5", "decimal comma"),
         ("FPS = \"2,5\"", "decimal point"),
         ("rule = “B3/S23”", "curly quotes"),

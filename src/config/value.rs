@@ -143,13 +143,18 @@ impl Given<Raw> {
     /// `512M`, `1.5 GB` or `2GiB`, all in powers of 1024; a bare number counts bytes.
     pub(super) fn bytes(&self) -> Result<u64> {
         const WHAT: &str = "an amount of memory from 1M up, such as 512M or 4G";
-        let text = self.scalar(WHAT)?.to_ascii_lowercase();
-        let text = text.trim_end_matches('b').trim_end_matches('i');
-        let unit = ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit));
-        let (digits, shift) =
-            unit.map_or((text, 0), |unit| (&text[..text.len() - 1], 10 * (unit + 1)));
-        match digits.trim().parse::<f64>().map(|number| number * (1u64 << shift) as f64) {
-            Ok(bytes @ 1e6..=1e18) => Ok(bytes as u64),
+        let text = self.scalar(WHAT)?;
+        // The number is read as any other in a config is: the crate would refuse `.5G`.
+        let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+        let unit = parse_size::Config::new().with_binary().parse_size(format!("1{unit}"));
+        match number
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .zip(unit.ok())
+            .map(|(number, unit)| number * unit as f64)
+        {
+            Some(bytes @ 1e6..=1e18) => Ok(bytes as u64),
             _ => Err(self.not_a_number(WHAT)),
         }
     }

@@ -2,18 +2,19 @@
 
 use std::borrow::Cow;
 
-/// What Windows-1252 puts at 0x80 to 0x9f, where Latin-1 has only control codes.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// UTF-8, UTF-16 or Latin-1 as text with `\n` line ends and no byte-order mark. Lines keep their
 /// numbers. Clean input is not copied.
 pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes).into(),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes).into(),
-        [1..=0x7f, 0, 1..=0xff, 0, ..] => from_utf16(bytes, u16::from_le_bytes).into(),
-        [0, 1..=0x7f, 0, 1..=0xff, ..] => from_utf16(bytes, u16::from_be_bytes).into(),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => from_bytes(rest),
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=0x7f, 0, 1..=0xff, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=0x7f, 0, 1..=0xff, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let text = match &bytes[mark..] {
+        bytes if encoding == UTF_8 => from_bytes(bytes),
+        bytes => encoding.decode_without_bom_handling(bytes).0,
     };
     if !text.contains('\r') {
         return text;
@@ -31,14 +32,6 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     plain.into()
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
 /// UTF-8 wherever it is valid, and Windows-1252 elsewhere: pasting mixes the two in one file.
 fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
@@ -47,10 +40,7 @@ fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| match byte {
-            0x80..0xa0 => WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or('?'),
-            _ => char::from(byte),
-        }));
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
     }
     text.into()
 }
@@ -79,5 +69,6 @@ mod tests {
             }
         }
         assert_eq!(decode_text(b"# caf\xe9 \x93x\x94\n\nDIMS = 1\n"), CLEAN);
+        assert_eq!(decode_text(b"\xef\xbb\xbf# caf\xc3\xa9 \x93x\x94\n\nDIMS = 1\n"), CLEAN);
     }
 }

@@ -86,3 +86,14 @@ fn the_memory_limit_writes_the_outputs_for_the_generation_reached() {
     folder.ok(&format!("{exploding} --gens {} --out whole.rle", summary["generation"]));
     assert!(folder.read("cut.rle") == folder.read("whole.rle"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_memory_limit_is_half_of_the_address_space() {
+    let folder = Folder::new();
+    let mut command = folder.program("sh");
+    let script = "ulimit -v 1048576; exec \"$0\" run --dims 1000000x1000000 --threads 1";
+    command.args(["-c", script, RULELAB]);
+    let outcome = finish(command, "");
+    assert!(outcome.stderr.contains("the memory limit is 512.00 MiB"), "{outcome:?}");
+}

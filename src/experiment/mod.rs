@@ -82,7 +82,13 @@ impl Experiment {
     }
 
     fn started(mut self, cancel: &Cancel) -> Result<Experiment> {
-        if self.run_owed_hooks(cancel)? { Ok(self) } else { Err(interrupted()) }
+        let finished = self.run_owed_hooks(cancel).map_err(|error| self.explained(error))?;
+        if finished { Ok(self) } else { Err(interrupted()) }
+    }
+
+    /// An experiment that fails to start shows no notices, so the one that may be the cause goes here.
+    fn explained(&self, error: Error) -> Error {
+        self.plugins.missing_states(self.universe.rule()).into_iter().fold(error, Error::help)
     }
 
     fn build(mut loader: Loader) -> Result<Experiment> {
@@ -127,7 +133,9 @@ impl Experiment {
             },
             progress: Progress { notices, ..Progress::default() },
         };
-        experiment.seed_board(seeding, cancel)?;
+        experiment.seed_board(seeding, cancel).map_err(|error| experiment.explained(error))?;
+        let missing_states = experiment.plugins.missing_states(experiment.universe.rule());
+        experiment.progress.notices.extend(missing_states);
         Ok(experiment)
     }
 

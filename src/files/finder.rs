@@ -144,15 +144,14 @@ impl Finder {
             message += &format!("; did you mean `{}`?", near.join("` or `"));
         }
         let error = Error::new(message);
-        if name.is_dir() {
+        let error = if name.is_dir() {
             error.help("that is a folder")
         } else if typed.contains('\\') {
             error.help("separate folders with `/`: backslashes work only on Windows")
-        } else if name.is_absolute() {
-            error
         } else {
-            self.with_folders_searched(error, kind, user)
-        }
+            error
+        };
+        if name.is_absolute() { error } else { self.with_folders_searched(error, name, kind, user) }
     }
 
     /// The names that could stand in place of `name`: with an extension if it has one.
@@ -173,10 +172,26 @@ impl Finder {
         names.into_iter().collect()
     }
 
-    pub fn with_folders_searched(&self, error: Error, kind: FileKind, user: &Location) -> Error {
+    pub fn with_folders_searched(
+        &self,
+        error: Error,
+        name: &Path,
+        kind: FileKind,
+        user: &Location,
+    ) -> Error {
         let shown = |folder: &PathBuf| format!("`{}`", or_current(folder).display());
         let searched: Vec<String> = self.all_folders(kind, user).iter().map(shown).collect();
-        let error = error.help(format!("searched {} and the built-in files", searched.join(", ")));
+        let mut error =
+            error.help(format!("searched {} and the built-in files", searched.join(", ")));
+        if let Location::Disk(file) = user
+            && let Some(here) = kind.spellings(name).into_iter().find(|path| path.is_file())
+        {
+            error = error.help(format!(
+                "`{}` is in the current folder, but a name in `{}` is relative to that file",
+                here.display(),
+                file.display()
+            ));
+        }
         match kind {
             FileKind::Rule => {
                 error.help("`--rule-path DIR` adds a folder; `rulelab list` shows what is built in")

@@ -168,7 +168,7 @@ fn parse_rule(config: &Config, text: &str, user: &Location) -> Result<Rule> {
         let mut files = finder.names_like(name, FileKind::Rule, user);
         files.retain(|file| !well_known().any(|(known, _)| known.eq_ignore_ascii_case(file)));
         Rule::parse_among(text, &files)
-            .map_err(|error| finder.with_folders_searched(error, FileKind::Rule, user))
+            .map_err(|error| finder.with_folders_searched(error, name, FileKind::Rule, user))
     })
 }
 

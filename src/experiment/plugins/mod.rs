@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::config::Precedence;
 use crate::files::Source;
+use crate::rule::Rule;
 use crate::script::{ExactParams, Hook, Plugin};
 pub(super) use params::Tuned;
 pub(crate) use saved::param_to_toml;
@@ -56,6 +57,21 @@ impl Plugins {
     /// All of them, in the order of their hooks.
     pub fn iter(&self) -> impl Iterator<Item = &Script> {
         self.order.iter().map(|&index| &self.scripts[index])
+    }
+
+    /// If a plugin declares more states than `rule` has, and no rule of its own: what to tell the user.
+    pub(super) fn missing_states(&self, rule: &Rule) -> Option<String> {
+        let mut plugins = self.iter().map(|script| &script.plugin);
+        let plugin =
+            plugins.find(|plugin| !plugin.has_rule() && plugin.states() > rule.states())?;
+        Some(format!(
+            "{} has `states = {}` but no `rule`, so the rule is {}, which has {} states; \
+             give it a `rule`, or choose one with `--rule`",
+            plugin.file(),
+            plugin.states(),
+            rule.label(),
+            rule.states()
+        ))
     }
 
     /// Those that have `hook`.

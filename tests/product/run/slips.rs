@@ -27,6 +27,7 @@ fn a_slip_in_a_plugin_is_an_error() {
     let folder = Folder::new();
     for (source, message) in [
         ("return function(cell) return cell:count() == 3 end", "not a rule"),
+        ("return function(cell) return cell.state end", "a rule is `return {"),
         ("grid:fill(0, 0, 5, 5, WALL)", "is nil"),
         ("grid:set(0, 0, WALL)", "is nil"),
         ("print(grid:count(WALL))", "is nil"),
@@ -45,6 +46,33 @@ fn a_rule_in_the_place_of_hooks_or_seeding_gets_a_notice() {
     for key in ["plugins = ['mine.lua']", "seeding.script = 'mine.lua'"] {
         folder.write("c.toml", format!("rule = 'Life'\n{key}"));
         assert!(folder.ok("run c.toml").stderr.contains("mine.lua does nothing here"));
+    }
+}
+
+#[test]
+fn states_without_a_rule_are_named_as_the_cause() {
+    let folder = Folder::new();
+    let cause = "a.lua has `states = 3` but no `rule`";
+    for hook in ["seed", "on_generation"] {
+        folder.write(
+            "a.lua",
+            format!("return {{ states = 3, {hook} = function(g) g:set(0, 0, 2) end }}"),
+        );
+        for role in ["a.lua", "--rule a.lua", "--script a.lua", "--set plugins=a"] {
+            folder.refuses(&format!("run {role}"), &[cause, "B3/S23"]);
+        }
+        assert_eq!(folder.ok("run a.lua --rule /2/3").stderr, "");
+    }
+}
+
+#[test]
+fn a_file_that_is_not_beside_its_config_says_where_it_was_looked_for() {
+    let folder = Folder::new();
+    folder.write("stripes.lua", "grid:set(0, 0)");
+    for key in ["seeding.script = 'stripes.lua'", "plugins = ['stripes']", "rule = 'stripes'"] {
+        folder.write("lab/c.toml", key);
+        let words = ["searched `lab`, ", "`stripes.lua` is in the current folder"];
+        folder.refuses("run lab/c.toml", &words);
     }
 }
 
@@ -71,9 +99,9 @@ fn an_error_part_of_the_way_keeps_the_results_so_far() {
     assert_eq!(folder.read("a.rle"), folder.read("whole.rle"));
     assert_eq!(folder.read("a.csv").lines().count(), 5);
 
-    folder.write("a.lua", hook("g:clear()")).refuses(run, &["half-edited-a.rle"]);
+    folder.write("a.lua", hook("g:clear()")).refuses(run, &["as far as generation 3"]);
     assert_eq!(folder.read("a.rle"), folder.read("whole.rle"));
-    assert_eq!(folder.read("a.csv").lines().count(), 4);
+    assert_eq!(folder.read("a.csv").lines().count(), 5);
 
     folder.write("b.lua", "return { states = 5, rule = function(c) return c.state + 1 end }");
     folder.ok("run b.lua --seed 1 --gens 3 --out whole.rle");

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::session::Moment;
+use super::history::snapshot::Snapshot;
 use super::{Event, Frame};
 use crate::base::Cancel;
 use crate::pattern::Pattern;
@@ -29,7 +29,7 @@ pub(super) struct Shared {
     /// Whether it is writing its last files, for however long that takes.
     pub is_quitting: bool,
     /// Where another thread would take over, should this one get stuck.
-    pub rescue: Option<Moment>,
+    pub rescue: Option<Snapshot>,
     /// Work done by hand that no file holds, each with a word for its file's name.
     pub unsaved: Vec<(&'static str, Pattern)>,
 }

@@ -1,23 +1,41 @@
-//! An experiment with a past.
+//! An experiment with a timeline.
 
 use std::sync::Arc;
 
-use super::timeline::{Snapshot, Timeline};
+use super::snapshot::{Rules, Snapshot};
+use super::timeline::Timeline;
 use crate::base::{Cancel, Count, Result};
 use crate::engine::Universe;
-use crate::experiment::{Ended, Experiment};
+use crate::experiment::{Ended, Experiment, Printer};
+use crate::ui::live::files::recipe::Recipe;
 
 /// The most bytes of checkpoints.
 const TIMELINE_BUDGET: usize = 256 << 20;
 
 pub(in crate::ui::live) struct Run {
     pub experiment: Experiment,
+    /// What the experiment was loaded from.
+    pub recipe: Arc<Recipe>,
     pub timeline: Timeline,
+    print: Printer,
 }
 
 impl Run {
-    pub fn new(experiment: Experiment) -> Run {
-        Run { experiment, timeline: Timeline::new(TIMELINE_BUDGET) }
+    pub fn load(mut recipe: Recipe, print: Printer, cancel: &Cancel) -> Result<Run> {
+        let experiment = Experiment::load(&recipe.config()?, Arc::clone(&print), cancel)?;
+        recipe.seed = Some(experiment.seed());
+        let timeline = Timeline::new(TIMELINE_BUDGET);
+        Ok(Run { experiment, recipe: Arc::new(recipe), timeline, print })
+    }
+
+    /// The run as it was, but for its timeline and its scripts' own variables.
+    pub fn revive(snapshot: &Snapshot, print: Printer, cancel: &Cancel) -> Result<Run> {
+        let mut run = Run::load(Recipe::clone(&snapshot.rules.recipe), print, cancel)?;
+        run.recipe = Arc::clone(&snapshot.rules.recipe);
+        run.restore(snapshot, cancel)?;
+        run.experiment.take_notices();
+        run.experiment.take_records();
+        Ok(run)
     }
 
     pub fn universe(&self) -> &Universe {
@@ -28,24 +46,33 @@ impl Run {
         self.universe().generation().clone()
     }
 
+    pub fn rules(&self) -> Rules {
+        Rules { recipe: Arc::clone(&self.recipe), params: self.experiment.params().into() }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let board = Arc::new(self.universe().to_pattern());
+        Snapshot { bytes: board.bytes(), board, generation: self.generation(), rules: self.rules() }
+    }
+
     pub fn forget_past(&mut self) {
         self.timeline = Timeline::new(TIMELINE_BUDGET);
     }
 
     /// Adds the present to the timeline, unless the board is too large for one.
-    pub fn checkpoint(&mut self) -> Option<Arc<Snapshot>> {
+    pub fn checkpoint(&mut self) -> Option<Snapshot> {
         let (universe, budget) = (self.universe(), TIMELINE_BUDGET as u64);
         if universe.grid().dims().is_some_and(|(width, height)| width * height / 8 > budget / 2)
             && universe.population().saturating_u64() > budget / 8
         {
             return None;
         }
-        let snapshot = Snapshot::of(universe);
-        self.timeline.record(Arc::clone(&snapshot));
+        let snapshot = self.snapshot();
+        self.timeline.record(snapshot.clone());
         Some(snapshot)
     }
 
-    /// Runs on into a new future.
+    /// Runs on by the rule. `target` must not lie beyond the timeline's next change.
     pub fn advance_to(&mut self, target: &Count, cancel: &Cancel) -> Result<Ended> {
         let from = self.generation();
         let ended = self.experiment.advance_to(target, cancel);
@@ -54,18 +81,33 @@ impl Run {
     }
 
     /// Goes to a checkpoint, and returns the generation nearest to `target` that it replays to.
-    pub fn rewind_towards(&mut self, target: &Count) -> Result<Option<Count>> {
+    pub fn rewind_towards(&mut self, target: &Count, cancel: &Cancel) -> Result<Option<Count>> {
         let Some((start, end)) = self.timeline.route(target) else { return Ok(None) };
         if !(&start.generation..=&end).contains(&self.universe().generation()) {
-            self.experiment.restore(&start.board, start.generation.clone())?;
+            self.restore(&start, cancel)?;
         }
         Ok(Some(end))
     }
 
-    /// Replaces the board by one that does not follow from the past.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.experiment.restore(&snapshot.board, snapshot.generation.clone())?;
-        self.timeline.edited(&snapshot.generation);
-        Ok(())
+    /// Goes to a snapshot's board and rules. The timeline stays as it is.
+    pub fn restore(&mut self, snapshot: &Snapshot, cancel: &Cancel) -> Result<()> {
+        if !Arc::ptr_eq(&snapshot.rules.recipe, &self.recipe) {
+            let revived = Run::revive(snapshot, Arc::clone(&self.print), cancel)?;
+            (self.experiment, self.recipe) = (revived.experiment, revived.recipe);
+            return Ok(());
+        }
+        for (then, now) in snapshot.rules.params.iter().zip(self.experiment.params()) {
+            if then.value != now.value {
+                // Stopped between two parameters, the run would be on no timeline.
+                self.experiment.set_param(&then.name, then.value.clone(), &Cancel::new())?;
+            }
+        }
+        self.experiment.restore(&snapshot.board, snapshot.generation.clone())
+    }
+
+    /// What tells that two experiments give the same cells from any board; `None` if nothing does.
+    pub fn behavior(&self) -> Option<impl PartialEq + use<>> {
+        let rule = self.universe().rule().canonical().filter(|_| !self.experiment.has_hooks())?;
+        Some((rule, self.universe().grid()))
     }
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use crate::base::{Cancel, Count, Error, Result};
-use crate::config::Config;
 use crate::engine::Universe;
-use crate::experiment::{Ended, Experiment};
+use crate::experiment::Ended;
 use crate::ui::live::Comparison;
+use crate::ui::live::files::recipe::Recipe;
 use crate::ui::live::history::run::Run;
-use crate::ui::live::history::timeline::Snapshot;
 
 pub(super) struct ComparedRun {
     /// The rule as it was asked for.
@@ -18,20 +17,16 @@ pub(super) struct ComparedRun {
 }
 
 impl ComparedRun {
-    pub fn new(
-        rule: String,
-        mut config: Config,
-        leader: &Run,
-        cancel: &Cancel,
-    ) -> Result<ComparedRun> {
+    pub fn new(rule: String, leader: &Run, cancel: &Cancel) -> Result<ComparedRun> {
+        let mut config = leader.recipe.config()?;
         config.set_option("rule", &rule)?;
-        let experiment = Experiment::load(&config, Arc::new(|_: &str| {}), cancel)?;
-        if experiment.universe().grid() != leader.universe().grid() {
+        let run = Run::load(Recipe::new(config), Arc::new(|_: &str| {}), cancel)?;
+        if run.universe().grid() != leader.universe().grid() {
             return Err(Error::new(format!(
                 "`{rule}` runs on another grid, so it cannot be compared"
             )));
         }
-        let mut compared = ComparedRun { rule, run: Run::new(experiment), parted_at: None };
+        let mut compared = ComparedRun { rule, run, parted_at: None };
         compared.start_over(leader)?;
         Ok(compared)
     }
@@ -40,9 +35,20 @@ impl ComparedRun {
     pub fn start_over(&mut self, leader: &Run) -> Result<()> {
         self.parted_at = None;
         self.run.forget_past();
-        self.run.restore(&Snapshot::of(leader.universe())).map_err(|cause| {
+        let board = leader.universe().to_pattern();
+        self.run.experiment.restore(&board, leader.generation()).map_err(|cause| {
             Error::new(format!("`{}` cannot run this board: {}", self.rule, cause.message()))
         })
+    }
+
+    /// Follows a leader that has jumped, and is on its way to `target`: along its own timeline if
+    /// that reaches so far, or else from the leader's board.
+    pub fn follow_jump(&mut self, leader: &Run, target: &Count, cancel: &Cancel) -> Result<()> {
+        if self.run.rewind_towards(target, cancel)?.as_ref() != Some(target) {
+            self.start_over(leader)?;
+            self.run.checkpoint();
+        }
+        Ok(())
     }
 
     /// Advances both. Until they part it goes one generation at a time, as a difference can heal.
@@ -54,7 +60,7 @@ impl ComparedRun {
     ) -> Result<Ended> {
         self.parted_at.take_if(|at| *at > leader.generation());
         loop {
-            let stop = if self.parted_at.is_some() {
+            let stop = if self.parted_at.is_some() || leader.generation() >= *target {
                 target.clone()
             } else {
                 &leader.generation() + &1.into()

@@ -3,9 +3,11 @@
 
 mod changes;
 mod compared;
+mod edits;
 mod export;
 mod frames;
 mod inspect;
+mod moments;
 mod pace;
 mod stepping;
 
@@ -19,13 +21,14 @@ use crate::ui::live::files::recipe::Recipe;
 use crate::ui::live::files::recording::Recording;
 use crate::ui::live::files::watcher::Watcher;
 use crate::ui::live::history::run::Run;
+use crate::ui::live::history::snapshot::Snapshot;
 use crate::ui::live::history::undo::Undo;
 use crate::ui::live::link::Link;
 use crate::ui::live::{Command, Event, Look, OnExit, Plots, Setup, Speed, Start};
-use changes::Handwork;
-pub(super) use changes::Moment;
 use compared::ComparedRun;
+use edits::Handwork;
 use frames::Lens;
+use moments::Moment;
 use pace::{Meter, Pacer, Throttle};
 use stepping::Goal;
 
@@ -36,7 +39,7 @@ pub(super) enum Origin {
     Fresh(Box<Start>),
     /// In place of a thread that is stuck.
     Rescue {
-        moment: Box<Moment>,
+        snapshot: Box<Snapshot>,
         look: Look,
         paused: bool,
     },
@@ -47,7 +50,6 @@ pub(super) struct Session {
     watcher: Watcher,
     /// What a failed reload read or looked for: a save there may mend it.
     failed: Option<Recipe>,
-    recipe: Arc<Recipe>,
     setup: Arc<Setup>,
     run: Run,
     compared: Option<ComparedRun>,
@@ -55,6 +57,8 @@ pub(super) struct Session {
     lineage: u64,
     undo: Undo<Moment>,
     handwork: Handwork,
+    /// The parameter whose slider is being dragged: one drag is one change to undo.
+    dragged: Option<String>,
 
     paused: bool,
     goal: Option<Goal>,
@@ -76,27 +80,21 @@ impl Session {
     /// `commands` is the way into its own queue.
     pub fn new(origin: Origin, commands: Sender<Command>, link: Arc<Link>) -> Result<Session> {
         let read_at = SystemTime::now();
-        let (recipe, experiment) = match &origin {
-            Origin::Fresh(start) => {
-                let experiment = Experiment::load(&start.config, printer(&link), &link.interrupt)?;
-                let mut recipe = Recipe::new(start.config.clone());
-                recipe.seed = Some(experiment.seed());
-                (Arc::new(recipe), experiment)
-            }
-            Origin::Rescue { moment, .. } => (Arc::clone(&moment.recipe), moment.revive(&link)?),
+        let (print, cancel) = (printer(&link), &link.interrupt);
+        let mut run = match &origin {
+            Origin::Fresh(start) => Run::load(Recipe::new(start.config.clone()), print, cancel)?,
+            Origin::Rescue { snapshot, .. } => Run::revive(snapshot, print, cancel)?,
         };
         let interrupt = link.interrupt.clone();
         let watcher = Watcher::new(move |saved| {
             interrupt.cancel();
             let _ = commands.send(Command::Reload(saved));
         });
-        let mut run = Run::new(experiment);
         let setup = Arc::new(frames::describe(&mut run.experiment));
         let mut session = Session {
             link,
             watcher,
             failed: None,
-            recipe,
             lens: Lens::new(&setup),
             setup,
             pacer: Pacer::new(configured_speed(&run.experiment), Instant::now()),
@@ -105,6 +103,7 @@ impl Session {
             lineage: 0,
             undo: Undo::new(UNDO_BUDGET),
             handwork: Handwork::default(),
+            dragged: None,
             paused: false,
             goal: None,
             meter: Meter::new(),
@@ -175,6 +174,9 @@ impl Session {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
+        if !matches!(command, Command::Look(_) | Command::SetParam(..)) {
+            self.dragged = None;
+        }
         match command {
             Command::Look(look) => self.lens.point(look),
             Command::TogglePause => self.set_paused(!self.paused),
@@ -204,10 +206,21 @@ impl Session {
     }
 
     fn watch(&self, read_at: SystemTime) {
-        let recipes = || self.failed.iter().chain([&*self.recipe]);
+        let recipes = || self.failed.iter().chain([&*self.run.recipe]);
         let (paths, sources) =
             (recipes().flat_map(Recipe::paths), recipes().flat_map(Recipe::sources));
         self.watcher.watch(paths.collect(), sources.collect(), read_at);
+    }
+
+    /// Watches the files of rules that the timeline has brought back. They may have been saved
+    /// since, but only a new save is a reason to leave the timeline.
+    fn watch_from_now(&self) {
+        let paths = self.failed.iter().chain([&*self.run.recipe]).flat_map(Recipe::paths);
+        self.watcher.watch(paths.collect(), Vec::new(), SystemTime::now());
+    }
+
+    fn configured_speed(&self) -> Speed {
+        configured_speed(&self.run.experiment)
     }
 
     fn report(&self, outcome: Result<()>) {
@@ -226,14 +239,27 @@ impl Session {
     }
 
     fn compare(&mut self, rule: Option<String>) -> Result<()> {
-        let config = self.recipe.config()?;
-        let compared =
-            rule.map(|rule| ComparedRun::new(rule, config, &self.run, &self.link.interrupt));
+        let compared = rule.map(|rule| ComparedRun::new(rule, &self.run, &self.link.interrupt));
         self.compared = compared.transpose()?;
         self.plots.forget_compared();
 
         self.take_stock(true);
         Ok(())
+    }
+
+    /// Starts the comparison anew, for an experiment that may have another grid.
+    fn compare_again(&mut self) {
+        let rule = self.compared.take().map(|compared| compared.rule);
+        let compared = self.compare(rule);
+        self.report(compared);
+    }
+
+    /// Brings the compared run to this board, or ends the comparison if it cannot have it.
+    fn realign_compared(&mut self, how: impl FnOnce(&mut ComparedRun, &Run) -> Result<()>) {
+        if let Some(Err(error)) = self.compared.as_mut().map(|compared| how(compared, &self.run)) {
+            self.compared = None;
+            self.report(Err(error));
+        }
     }
 
     fn quit(mut self, on_exit: OnExit) -> Result<()> {

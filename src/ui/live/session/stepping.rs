@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::pace::{Meter, Pacer, SLICE};
 use super::{Session, frames};
-use crate::base::{Count, Error, Result};
+use crate::base::{Cancel, Count, Error, Result};
 use crate::experiment::Ended;
+use crate::ui::live::history::snapshot::{Rules, Snapshot};
 use crate::ui::live::{Event, Measure, Speed, wording};
 
 /// How long the engine may be at one goal before commands get their turn.
@@ -15,8 +16,8 @@ const PATIENCE: Duration = Duration::from_millis(150);
 /// A generation that the run is on its way to.
 pub(super) struct Goal {
     generation: Count,
-    /// Whether the timeline has it already.
-    is_replay: bool,
+    /// Whether it was sought on the timeline, so that the way there is of no interest.
+    pub is_replay: bool,
     patience: Duration,
 }
 
@@ -52,6 +53,7 @@ impl Session {
 
     pub(super) fn step(&mut self) {
         (self.paused, self.run_error) = (true, None);
+        self.handwork.in_stroke = false;
         // A step that is still under way is not lost.
         let from = self.goal.take().map_or(self.run.generation(), |goal| goal.generation);
         self.goal = Goal::new(&from + &self.pacer.speed.step, false);
@@ -72,23 +74,43 @@ impl Session {
 
     pub(super) fn seek(&mut self, target: &Count) -> Result<()> {
         (self.paused, self.goal, self.run_error) = (true, None, None);
+        self.handwork.in_stroke = false;
         if self.run.timeline.needs_checkpoint() {
             self.checkpoint();
         }
         let too_large = || Error::new("this board is too large to keep its past");
-        let reachable = self.run.rewind_towards(target)?.ok_or_else(too_large)?;
-        if let Some(compared) = &mut self.compared
-            && compared.run.rewind_towards(&reachable)?.as_ref() != Some(&reachable)
-        {
-            // That is before the comparison began.
-            self.realign_compared();
-        }
+        let rules = self.run.rules();
+        let reachable = self.run.rewind_towards(target, &self.link.interrupt)?;
+        let reachable = reachable.ok_or_else(too_large)?;
+        self.jumped(&rules, &reachable);
         if self.setup.keeps_variables {
             self.link.tell(Event::Hint("A script's own variables are not rewound.".to_owned()));
         }
         self.goal = Goal::new(reachable, true);
         self.pursue();
         Ok(())
+    }
+
+    /// Makes again a change that the user made at this point of the timeline.
+    fn replay_change(&mut self, change: &Snapshot) -> Result<()> {
+        let rules = self.run.rules();
+        self.run.restore(change, &self.link.interrupt)?;
+        self.jumped(&rules, &change.generation);
+        Ok(())
+    }
+
+    /// The run went to a checkpoint on its way to `target`, from a generation that had `rules`.
+    fn jumped(&mut self, rules: &Rules, target: &Count) {
+        if *rules != self.run.rules() {
+            self.describe();
+        }
+        if !Arc::ptr_eq(&rules.recipe, &self.run.recipe) {
+            self.link.tell(Event::Hint("The rule is as it was at this generation.".to_owned()));
+            self.watch_from_now();
+            self.compare_again();
+        }
+        let cancel = self.link.interrupt.clone();
+        self.realign_compared(|compared, leader| compared.follow_jump(leader, target, &cancel));
     }
 
     /// Runs what is due, for about one slice.
@@ -145,18 +167,33 @@ impl Session {
         }
     }
 
+    /// Goes as far as the goal, through the changes that the timeline has on the way.
     fn advance(&mut self, goal: &Goal, deadline: Instant) -> Result<Ended> {
-        let (target, cancel) = (&goal.generation, self.link.interrupt.until(deadline));
-        match &mut self.compared {
-            None if goal.is_replay => self.run.experiment.advance_to(target, &cancel),
-            None => self.run.advance_to(target, &cancel),
-            Some(compared) if goal.is_replay => {
-                match self.run.experiment.advance_to(target, &cancel)? {
-                    Ended::Reached => compared.run.experiment.advance_to(target, &cancel),
-                    ended => Ok(ended),
+        let cancel = self.link.interrupt.until(deadline);
+        while let Some((last, change)) = self.run.timeline.next_change(&self.run.generation())
+            && *last < goal.generation
+            && self.run.generation() < goal.generation
+        {
+            let (last, change) = (last.clone(), change.clone());
+            if self.run.generation() < last {
+                match self.run_to(&last, goal.is_replay, &cancel)? {
+                    Ended::Reached => {}
+                    ended => return Ok(ended),
                 }
             }
-            Some(compared) => compared.advance_with(&mut self.run, target, &cancel),
+            self.replay_change(&change)?;
+        }
+        self.run_to(&goal.generation, goal.is_replay, &cancel)
+    }
+
+    fn run_to(&mut self, target: &Count, is_replay: bool, cancel: &Cancel) -> Result<Ended> {
+        match &mut self.compared {
+            None => self.run.advance_to(target, cancel),
+            Some(compared) if is_replay => match self.run.advance_to(target, cancel)? {
+                Ended::Reached => compared.run.advance_to(target, cancel),
+                ended => Ok(ended),
+            },
+            Some(compared) => compared.advance_with(&mut self.run, target, cancel),
         }
     }
 
@@ -164,7 +201,7 @@ impl Session {
         let start = Instant::now();
         self.keep_drawing();
         if let Some(snapshot) = self.run.checkpoint() {
-            self.link.lock().rescue = Some(self.moment_with(snapshot));
+            self.link.lock().rescue = Some(snapshot);
         }
         if let Some(compared) = &mut self.compared {
             compared.run.checkpoint();

@@ -3,6 +3,7 @@
 mod editing;
 mod reloading;
 mod time;
+mod wandering;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

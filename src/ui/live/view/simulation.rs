@@ -65,10 +65,13 @@ impl Simulation {
         self.check_alive()?;
         if self.is_stuck() {
             let rescue = self.link.lock().rescue.take();
-            if let Some(moment) = rescue {
+            if let Some(snapshot) = rescue {
                 let unsaved = std::mem::take(&mut self.link.lock().unsaved);
-                *self =
-                    Simulation::spawn(Origin::Rescue { moment: Box::new(moment), look, paused })?;
+                *self = Simulation::spawn(Origin::Rescue {
+                    snapshot: Box::new(snapshot),
+                    look,
+                    paused,
+                })?;
                 self.link.lock().unsaved = unsaved;
                 self.link.notice("A script was stuck, and has been left behind.");
             }

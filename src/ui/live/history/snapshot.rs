@@ -1,0 +1,30 @@
+//! One generation of a run, with all that it takes to go on from there.
+
+use std::sync::Arc;
+
+use crate::base::Count;
+use crate::pattern::Pattern;
+use crate::script::Param;
+use crate::ui::live::files::recipe::Recipe;
+
+/// Cloning is cheap.
+#[derive(Clone)]
+pub(in crate::ui::live) struct Snapshot {
+    pub board: Arc<Pattern>,
+    pub generation: Count,
+    pub rules: Rules,
+    pub bytes: usize,
+}
+
+/// What decides the generations after a board.
+#[derive(Clone)]
+pub(in crate::ui::live) struct Rules {
+    pub recipe: Arc<Recipe>,
+    pub params: Arc<[Param]>,
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Rules) -> bool {
+        Arc::ptr_eq(&self.recipe, &other.recipe) && self.params == other.params
+    }
+}

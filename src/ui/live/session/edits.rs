@@ -1,0 +1,108 @@
+//! Changes to the cells by hand, and keeping them from being lost.
+
+use super::Session;
+use super::moments::Moment;
+use crate::base::{Error, ErrorKind, Rect, Result};
+use crate::engine::Universe;
+use crate::experiment::fresh_seed;
+use crate::ui::live::Edit;
+use crate::ui::live::view::editor::line;
+
+/// The most cells that one stroke or fill may change.
+const MAX_STROKE: u64 = 1 << 22;
+const MAX_FILL: u128 = 1 << 30;
+
+/// What the user has done to the cells.
+#[derive(Default)]
+pub(super) struct Handwork {
+    pub in_stroke: bool,
+    /// Whether the present board comes of a drawing that no file holds.
+    pub is_unsaved: bool,
+    /// Whether there were edits since the last checkpoint, and since the last moment to undo to.
+    pub is_fresh: bool,
+    pub is_precious: bool,
+    /// The board as the last edit left it.
+    pub drawing: Option<Moment>,
+}
+
+impl Session {
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<()> {
+        if *edit == Edit::Clear {
+            self.keep_drawing();
+        }
+        let before = (!self.handwork.in_stroke).then(|| self.moment());
+        let outcome = apply(edit, self.run.experiment.universe_mut());
+        // Only memory can run out halfway, and half an edit is an edit.
+        if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::MemoryLimit) {
+            return outcome;
+        }
+        before.into_iter().for_each(|moment| self.remember(moment, false));
+        let handwork = &mut self.handwork;
+        handwork.in_stroke = matches!(edit, Edit::Stroke { .. });
+        (handwork.is_unsaved, handwork.is_fresh, handwork.is_precious) =
+            (*edit != Edit::Clear, true, true);
+        self.run.timeline.cut(&self.run.generation());
+        self.board_changed();
+        outcome
+    }
+
+    pub(super) fn end_stroke(&mut self) {
+        self.handwork.in_stroke = false;
+        self.set_speed(self.pacer.speed.clone());
+        self.take_stock(true);
+    }
+
+    pub(super) fn board_changed(&mut self) {
+        (self.goal, self.run_error) = (None, None);
+        self.realign_compared(|compared, leader| compared.start_over(leader));
+        self.take_stock(!self.handwork.in_stroke);
+    }
+
+    /// Sets a fresh drawing aside, before the rule or anything else gets at it.
+    pub(super) fn keep_drawing(&mut self) {
+        if std::mem::take(&mut self.handwork.is_fresh)
+            && !self.run.universe().population().is_zero()
+        {
+            self.handwork.drawing = Some(Moment { is_precious: true, ..self.moment() });
+            if self.handwork.is_unsaved {
+                let drawing = self.run.experiment.to_pattern();
+                self.link.lock().unsaved =
+                    drawing.into_iter().map(|board| ("drawing", board)).collect();
+            }
+        }
+    }
+
+    /// Leaves the last drawing, and what has become of it, to be saved on exit.
+    pub(super) fn keep_unsaved_work(&mut self) {
+        self.keep_drawing();
+        let drawn_at = self.handwork.drawing.as_ref().map(|drawing| &drawing.snapshot.generation);
+        let universe = self.run.universe();
+        if self.handwork.is_unsaved
+            && drawn_at != Some(universe.generation())
+            && !universe.population().is_zero()
+        {
+            let present = self.run.experiment.to_pattern();
+            self.link.lock().unsaved.extend(present.into_iter().map(|board| ("board", board)));
+        }
+    }
+}
+
+fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
+    let grid = universe.grid().rect();
+    let fillable = |rect: Rect| match rect.intersect(grid) {
+        rect if rect.area() > MAX_FILL => Err(Error::new("the selection is too large to fill")),
+        rect => Ok(rect),
+    };
+    match *edit {
+        Edit::Stroke { from, to, state } => {
+            let mut cells =
+                line(from, to).take(MAX_STROKE as usize).filter(|&[x, y]| grid.contains(x, y));
+            cells.try_for_each(|[x, y]| universe.set(x, y, state))
+        }
+        Edit::Fill(rect, 0) => universe.fill(rect.intersect(grid), 0),
+        Edit::Fill(rect, state) => universe.fill(fillable(rect)?, state),
+        Edit::Randomize(rect) => universe.randomize(fillable(rect)?, 0.5, fresh_seed()),
+        Edit::Clear => universe.fill(grid, 0),
+        Edit::Paste(ref cells) => universe.overlay(cells),
+    }
+}

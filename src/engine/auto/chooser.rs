@@ -219,3 +219,44 @@ fn move_to(kind: EngineKind, factory: &Factory, engine: &mut Box<dyn Engine>) ->
     };
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Grid, Settings, Topology};
+    use crate::cells::Cells;
+    use crate::rule::Rule;
+
+    /// The engine after each turn of a long run, given as its seconds and generations in place of
+    /// the clock's.
+    fn choices(rule: &str, grid: Grid, cells: Cells, turns: &[(f64, f64)]) -> Vec<EngineKind> {
+        let factory = Factory::new(Rule::parse(rule).unwrap(), grid, Settings::default()).unwrap();
+        let mut engine = factory.first_engine().unwrap();
+        engine.overlay(&cells);
+        let mut chooser = Chooser::new(&factory, engine.kind()).unwrap();
+        let (mut generation, target, cancel) = (Count::default(), 1_000_000.into(), Cancel::new());
+        let choose = |&(used, generations)| {
+            (chooser.turn.used, chooser.turn.generations) = (used, generations);
+            chooser.total += used;
+            chooser.start_turn(&factory, &mut engine, &mut generation, &target, &cancel).unwrap();
+            engine.kind()
+        };
+        turns.iter().map(choose).collect()
+    }
+
+    #[test]
+    fn the_specialist_keeps_a_run_only_while_it_is_faster() {
+        use EngineKind::{Dense, HashLife, Sparse};
+        let blinker = || (5..8).map(|x| (x, 5, 1)).collect();
+        let (usual, fast, slow) = ((0.01, 100.0), (0.01, 1e4), (0.01, 1.0));
+        let plane = choices("Life", Grid::UNBOUNDED, blinker(), &[usual, fast, slow]);
+        assert_eq!(plane, [HashLife, HashLife, Sparse]);
+
+        // The first turn on tiles is not held against them.
+        let torus = Grid::new(Topology::Torus, 512, 512).unwrap();
+        let settled = choices("Life", torus, blinker(), &[usual, slow, fast, slow]);
+        assert_eq!(settled, [Sparse, Sparse, Sparse, Dense]);
+        let scattered = (0..256).map(|at| (at % 16 * 32, at / 16 * 32, 1)).collect();
+        assert_eq!(choices("Gnarl", torus, scattered, &[usual]), [Dense]);
+    }
+}

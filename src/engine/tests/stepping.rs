@@ -223,20 +223,17 @@ fn settled_tiles_wake_when_a_glider_arrives_or_a_cell_is_edited() {
 }
 
 #[test]
-fn auto_moves_a_settled_torus_to_tiles_and_a_gun_to_hashlife() {
+fn auto_finishes_runs_that_only_skipping_can() {
     let gun: crate::Pattern = include_str!("../../../patterns/gosper-gun.rle").parse().unwrap();
     let mut plane = Universe::new(Rule::conway(), Grid::UNBOUNDED, Settings::default()).unwrap();
     plane.load(&gun).unwrap();
     plane.advance(30 * 10u64.pow(12)).unwrap();
-    assert_eq!(
-        (plane.engine(), plane.population()),
-        (EngineKind::HashLife, (36 + 5 * 10u64.pow(12)).into())
-    );
+    assert_eq!(plane.population(), 36 + 5 * 10u64.pow(12));
 
     let mut torus = Universe::new(Rule::conway(), grid("T1000,1000"), Settings::default()).unwrap();
     torus.fill(Rect::new(5, 5, 3, 1), 1).unwrap();
     torus.advance(10u64.pow(15) + 1).unwrap();
-    assert_eq!((torus.engine(), torus.bbox()), (EngineKind::Sparse, Some(Rect::new(6, 4, 1, 3))));
+    assert_eq!(torus.bbox(), Some(Rect::new(6, 4, 1, 3)));
 }
 
 #[test]

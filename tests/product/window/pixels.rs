@@ -52,7 +52,39 @@ impl Picture {
         (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))).filter(is_filled).collect()
     }
 
-    pub fn contains(&self, color: [u8; 3]) -> bool {
-        self.0.iter().flatten().any(|&pixel| pixel == color)
+    /// The pixels of about that colour, in row order. Thin text never has its colour exactly.
+    fn near(&self, color: [u8; 3], tolerance: u8) -> impl Iterator<Item = (usize, usize)> {
+        let (width, height) = self.size();
+        (0..width * height).map(move |at| (at % width, at / width)).filter(move |&(x, y)| {
+            (0..3).all(|channel| self.0[y][x][channel].abs_diff(color[channel]) <= tolerance)
+        })
     }
+
+    pub fn contains(&self, color: [u8; 3]) -> bool {
+        self.near(color, 0).next().is_some()
+    }
+
+    pub fn has_text_in(&self, color: [u8; 3]) -> bool {
+        self.near(color, 30).next().is_some()
+    }
+
+    /// The middle of the topmost text box.
+    pub fn text_box(&self) -> Option<(usize, usize)> {
+        let inside: Cells = self.near(theme("WELL"), 0).collect();
+        let &(x, top) = inside.iter().min_by_key(|&&(x, y)| (y, std::cmp::Reverse(x)))?;
+        let height = (top..).take_while(|&y| inside.contains(&(x, y))).count();
+        Some((x - height, top + height / 2))
+    }
+
+    pub fn has_in_row(&self, color: [u8; 3], y: usize) -> bool {
+        self.0[y].contains(&color)
+    }
+}
+
+/// A colour of the window's theme, by its name there.
+pub fn theme(name: &str) -> [u8; 3] {
+    let source = include_str!("../../../src/ui/window/theme.rs");
+    let (_, rest) = source.split_once(&format!("{name}: Color32 = Color32::from_rgb(")).unwrap();
+    let mut channels = rest.split([',', ')']).map(|channel| channel.trim().parse().unwrap());
+    [(); 3].map(|()| channels.next().unwrap())
 }

@@ -4,11 +4,8 @@ use std::fs;
 
 use super::desktop::Window;
 use super::eventually;
-use super::pixels::{Picture, WHITE};
+use super::pixels::{Picture, WHITE, theme};
 use crate::support::Folder;
-
-/// The edge of the box that an error is shown in.
-const ERROR_RED: [u8; 3] = [255, 122, 132];
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
@@ -26,7 +23,12 @@ fn the_default_window_has_the_cells_of_run() {
     window.xdotool("key r");
     shows_generation(0);
 
-    window.xdotool("key shift+r space sleep 1");
+    for key in ["shift+r", "space"] {
+        let board = || Picture::of(&window).cells(WHITE, 8, 50);
+        let before = board();
+        window.xdotool(&format!("key {key}"));
+        eventually(true, || board() != before);
+    }
     let result: serde_json::Value = serde_json::from_str(&window.quit()).unwrap();
     assert!(result["seed"] != 42 && result["generation"] != 0, "{result}");
     let again =
@@ -51,7 +53,7 @@ fn saving_the_config_changes_size_and_pixels() {
 
     save("CELLSIZE = six");
     window.says("a.toml");
-    eventually(true, || Picture::of(&window).contains(ERROR_RED));
+    eventually(true, || Picture::of(&window).contains(theme("WRONG")));
 
     save("DIMS = [120, 70]");
     eventually((960, 560), || Picture::of(&window).size());
@@ -108,14 +110,18 @@ fn a_thousand_reloads_leave_nothing_behind() {
         window.says(&format!("wrong{round}"));
         save(&file, format!("print('mended{round}') {}", plugin(round % 7 + 1)));
         window.says(&format!("mended{round}"));
-        if round == 50 {
-            std::thread::sleep(std::time::Duration::from_secs(1));
-            early = footprint(&window);
+        // Any one look may come while the watches are being renewed.
+        if round <= 50 {
+            let now = footprint(&window);
+            early = std::array::from_fn(|at| now[at].max(early[at]));
         }
     }
     let [memory, threads, watches] = early;
     assert!(watches > 0);
-    eventually([threads, watches], || footprint(&window)[1..].try_into().unwrap());
+    eventually(true, || {
+        let [_, threads_now, watches_now] = footprint(&window);
+        threads_now <= threads && (1..=watches).contains(&watches_now)
+    });
     assert!(footprint(&window)[0] < memory + 4096, "{memory} kB grew to {:?}", footprint(&window));
     let result: serde_json::Value = serde_json::from_str(&window.quit()).unwrap();
     assert_eq!((&result["seed"], &result["rule"]), (&250.into(), &"B6/S6".into()));

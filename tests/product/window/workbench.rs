@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use super::desktop::{Running, Window};
 use super::eventually;
-use super::pixels::{Cells, Picture, WHITE};
+use super::pixels::{Cells, Picture, WHITE, theme};
 use crate::support::Folder;
 
 fn empty_board(folder: &Folder) -> Window {
@@ -97,6 +97,32 @@ fn paste_and_copy_go_through_the_clipboard() {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool, xclip and ImageMagick"]
+fn stepping_back_and_forth_keeps_what_was_pasted() {
+    let folder = Folder::new();
+    let window = empty_board(&folder);
+    let paste = |cells: &str, place: usize| {
+        // The notice about its rule says that the clipboard has been read.
+        let _owner = offer(&window, &format!("x = 3, y = 3, rule = B36/S23\n{cells}"));
+        window.xdotool("key ctrl+v");
+        window.says("for B36/S23");
+        window.xdotool(&format!("{} click 1", at(place, place)));
+    };
+    paste("bo$2bo$3o!", 10);
+    window.xdotool("key n n n n");
+    shows(&window, &[(11, 10), (12, 11), (10, 12), (11, 12), (12, 12)]);
+    paste("bo$obo$bo!", 30);
+    window.xdotool("key n n");
+    let glider = [(12, 11), (10, 12), (12, 12), (11, 13), (12, 13)];
+    let both = [&glider[..], &[(30, 29), (29, 30), (31, 30), (30, 31)]].concat();
+    shows(&window, &both);
+    window.xdotool("key Left Left Left");
+    shows(&window, &[(10, 10), (11, 11), (12, 11), (10, 12), (11, 12)]);
+    window.xdotool("key Right Right Right");
+    shows(&window, &both);
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn the_wheel_zooms_at_the_pointer_and_a_drag_pans() {
     let folder = Folder::new();
@@ -118,11 +144,22 @@ fn what_is_typed_in_the_rule_box_is_a_rule_and_not_keys() {
     let folder = Folder::new();
     let mut window = Window::open(&folder.path(""), "--seed 3 --paused --json");
     window.xdotool("key Tab");
-    eventually(true, || Picture::of(&window).contains([86, 182, 255]));
-    window.xdotool(
-        "mousemove 560 86 sleep 0.5 click 1 sleep 0.5 key ctrl+a sleep 0.5 type b3-cnq/s23",
-    );
-    window.xdotool("sleep 0.5 key Return sleep 1");
+    // The panel makes the window wider, so the box may move before it is hit.
+    eventually(true, || {
+        Picture::of(&window).text_box().is_some_and(|(x, y)| {
+            window.xdotool(&format!("mousemove {x} {y} click 1 key ctrl+a"));
+            Picture::of(&window).has_in_row(theme("CHOSEN"), y)
+        })
+    });
+    // A line below the box judges what is typed, until that rule runs.
+    let is_judged = || {
+        let picture = Picture::of(&window);
+        picture.has_text_in(theme("GOOD")) || picture.has_text_in(theme("WRONG"))
+    };
+    window.xdotool("type b3-cnq/s23");
+    eventually(true, is_judged);
+    window.xdotool("key Return");
+    eventually(false, is_judged);
     let result: serde_json::Value = serde_json::from_str(&window.quit()).unwrap();
     assert_eq!(result["rule"], "B3-cnq/S23");
     assert_eq!(result["population"], folder.json("run --seed 3 --gens 0")["population"]);

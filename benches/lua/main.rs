@@ -1,7 +1,7 @@
 //! Native rules against compiled and interpreted Lua, on one thread.
 //!
-//! `cargo bench --bench lua` runs the criterion benchmarks and then prints the ratios;
-//! `cargo bench --bench lua -- ratios` prints only those. Any other word filters the benchmarks.
+//! `cargo bench --features probes --bench lua` runs the criterion benchmarks and then prints the ratios;
+//! `cargo bench --features probes --bench lua -- ratios` prints only those. Any other word filters the benchmarks.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -111,8 +111,14 @@ fn every_dependency_is_used() {
             .flat_map(|targets| targets.as_table().unwrap().values());
         let tables = targets.filter_map(|target| target.get(section)).chain(manifest.get(section));
         let names = tables.flat_map(|table| table.as_table().unwrap().keys());
-        unused
-            .extend(names.filter(|name| !text.contains(&format!("{}::", name.replace('-', "_")))));
+        // A dev-dependency cannot be optional, so those of the benchmarks are among the others.
+        let for_benchmarks = manifest["features"]["probes"].as_array().unwrap();
+        let benchmarks = text_under(&["benches"]);
+        unused.extend(names.filter(|name| {
+            let is_for_benchmarks = for_benchmarks.contains(&format!("dep:{name}").into());
+            let text = if is_for_benchmarks { &benchmarks } else { &text };
+            !text.contains(&format!("{}::", name.replace('-', "_")))
+        }));
     }
     assert!(unused.is_empty(), "{unused:?}");
 }

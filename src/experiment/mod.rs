@@ -24,7 +24,7 @@ use crate::script::Plugin;
 use load::Loader;
 pub(crate) use load::{ResolvedRule, resolve_rule, rule_file, rule_named};
 use plugins::Plugins;
-pub(crate) use plugins::{Printer, Script, param_to_toml};
+pub(crate) use plugins::{ParamState, Printer, Script, param_to_toml};
 use resolve::{Resolved, resolve};
 pub use run::Ended;
 use run::Progress;

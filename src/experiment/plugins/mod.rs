@@ -9,6 +9,7 @@ use crate::config::Precedence;
 use crate::files::Source;
 use crate::rule::Rule;
 use crate::script::{ExactParams, Hook, Plugin};
+pub(crate) use params::ParamState;
 pub(super) use params::Tuned;
 pub(crate) use saved::param_to_toml;
 

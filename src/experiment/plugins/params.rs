@@ -2,7 +2,7 @@
 
 use crate::base::{Cancel, Error, Result};
 use crate::experiment::Experiment;
-use crate::script::{Param, ParamValue};
+use crate::script::{ExactParams, Param, ParamValue};
 
 /// A parameter that was changed in flight. It lasts until the files give it another value.
 #[derive(Clone)]
@@ -12,7 +12,46 @@ pub(in crate::experiment) struct Tuned {
     pub configured: ParamValue,
 }
 
+/// Every plugin's parameters at one moment, as they were given and as its hooks left them.
+#[derive(Default)]
+pub(crate) struct ParamState {
+    given: Vec<Vec<Param>>,
+    /// `None` for a plugin that had no memory left to list them.
+    exact: Vec<Option<ExactParams>>,
+    tuned: Vec<Tuned>,
+}
+
+impl ParamState {
+    /// Whether the two differ only by what hooks did.
+    pub fn is_given_as(&self, other: &ParamState) -> bool {
+        self.given == other.given
+    }
+}
+
 impl Experiment {
+    pub(crate) fn param_state(&self) -> ParamState {
+        let plugins = || self.plugins.scripts.iter().map(|script| &script.plugin);
+        ParamState {
+            given: plugins().map(|plugin| plugin.params().to_vec()).collect(),
+            exact: plugins().map(|plugin| plugin.exact_params().ok()).collect(),
+            tuned: self.plugins.tuned.clone(),
+        }
+    }
+
+    /// Goes back to a state of an experiment from the same files. It cannot be cancelled, which
+    /// would leave some plugins in each state.
+    pub(crate) fn restore_params(&mut self, state: &ParamState) -> Result<()> {
+        for (index, (given, exact)) in state.given.iter().zip(&state.exact).enumerate() {
+            if let (Some(script), Some(exact)) = (self.plugins.scripts.get_mut(index), exact)
+                && script.plugin.restore_params(given, exact)?
+            {
+                self.follow_params(index, &Cancel::new())?;
+            }
+        }
+        self.plugins.tuned.clone_from(&state.tuned);
+        Ok(())
+    }
+
     /// The parameters of all the plugins. Those with one name share one value.
     pub(crate) fn params(&self) -> Vec<Param> {
         let mut params: Vec<Param> = Vec::new();

@@ -56,6 +56,21 @@ impl Plugin {
         Ok(())
     }
 
+    /// Goes back to what [`params`](Self::params) and [`exact_params`](Self::exact_params) gave,
+    /// but for values that those cannot hold. If it returns true, call [`rule`](Self::rule) again.
+    pub fn restore_params(&mut self, given: &[Param], exact: &ExactParams) -> Result<bool> {
+        let (present, mut is_changed) = (self.exact_params()?, false);
+        for name in present.keys().chain(exact.keys()) {
+            let value = exact.get(name);
+            if value != present.get(name) && !matches!(value, Some(ExactValue::Unsavable(_))) {
+                self.set_exact_param(name, value)?;
+                is_changed = true;
+            }
+        }
+        self.manifest.params = given.to_vec();
+        Ok(is_changed)
+    }
+
     pub(super) fn copy_params(&self) -> Result<Table> {
         let copy = self.sandbox.own(self.sandbox.lua.create_table())?;
         self.sandbox.own(copy_entries(&self.sandbox.params, &copy)).map(|()| copy)

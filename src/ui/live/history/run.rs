@@ -47,7 +47,7 @@ impl Run {
     }
 
     pub fn rules(&self) -> Rules {
-        Rules { recipe: Arc::clone(&self.recipe), params: self.experiment.params().into() }
+        Rules { recipe: Arc::clone(&self.recipe), params: self.experiment.param_state().into() }
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -96,12 +96,7 @@ impl Run {
             (self.experiment, self.recipe) = (revived.experiment, revived.recipe);
             return Ok(());
         }
-        for (then, now) in snapshot.rules.params.iter().zip(self.experiment.params()) {
-            if then.value != now.value {
-                // Stopped between two parameters, the run would be on no timeline.
-                self.experiment.set_param(&then.name, then.value.clone(), &Cancel::new())?;
-            }
-        }
+        self.experiment.restore_params(&snapshot.rules.params)?;
         self.experiment.restore(&snapshot.board, snapshot.generation.clone())
     }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::Count;
+use crate::experiment::ParamState;
 use crate::pattern::Pattern;
-use crate::script::Param;
 use crate::ui::live::files::recipe::Recipe;
 
 /// Cloning is cheap.
@@ -20,11 +20,12 @@ pub(in crate::ui::live) struct Snapshot {
 #[derive(Clone)]
 pub(in crate::ui::live) struct Rules {
     pub recipe: Arc<Recipe>,
-    pub params: Arc<[Param]>,
+    pub params: Arc<ParamState>,
 }
 
+/// Equal unless the user has changed them.
 impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
-        Arc::ptr_eq(&self.recipe, &other.recipe) && self.params == other.params
+        Arc::ptr_eq(&self.recipe, &other.recipe) && self.params.is_given_as(&other.params)
     }
 }

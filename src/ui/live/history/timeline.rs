@@ -193,7 +193,7 @@ mod tests {
     use crate::ui::live::files::recipe::Recipe;
 
     fn rules() -> Rules {
-        Rules { recipe: Arc::new(Recipe::new(Config::parse("").unwrap())), params: [].into() }
+        Rules { recipe: Arc::new(Recipe::new(Config::parse("").unwrap())), params: Arc::default() }
     }
 
     fn snapshot(generation: u64, rules: &Rules) -> Snapshot {

@@ -72,7 +72,7 @@ fn any_edit(random: &mut Random) -> Vec<Command> {
 fn wander(seed: u64) {
     let random = &mut Random::new(seed);
     let mut view = View::with_files(&[("a.toml", CONFIG), ("p.lua", PLUGIN)]);
-    if seed % 3 == 0 {
+    if seed.is_multiple_of(3) {
         view.run([Command::Compare(Some("B2/S".into()))]);
     }
     let mut story = Story { generations: vec![Generation::shown(&view)], now: 0 };
@@ -139,7 +139,7 @@ fn wander(seed: u64) {
         assert_eq!(Generation::shown(&view), story.generations[story.now], "{context}");
         assert!(!view.events.iter().any(|event| matches!(event, Event::Failed(_))), "{context}");
     }
-    assert_eq!(view.viewer.frame.comparison.is_some(), seed % 3 == 0);
+    assert_eq!(view.viewer.frame.comparison.is_some(), seed.is_multiple_of(3));
 }
 
 #[test]
@@ -180,4 +180,17 @@ fn a_compared_rule_gets_the_edits_that_are_replayed() {
     let frame = &view.viewer.frame;
     assert_eq!(frame.layers[0].samples, frame.layers[1].samples);
     assert_eq!(frame.comparison.as_ref().unwrap().parted_at, None);
+}
+
+#[test]
+fn a_parameter_that_a_hook_changes_is_rewound_too() {
+    let plugin = "return { params = { row = 0 },
+        rule = function(cell, params) return cell.y == params.row end,
+        on_generation = function(grid, params) params.row = params.row + 1 end }";
+    let mut view =
+        View::with_files(&[("a.toml", &format!("rule = 'p.lua'\n{EMPTY}")), ("p.lua", plugin)]);
+    let row = |y| (0..32).map(|x| (x, y, 1)).collect::<Board>();
+    assert_eq!(view.step(6).board(), row(6));
+    assert_eq!(view.run([Command::Seek(2.into())]).step(1).board(), row(3));
+    assert_eq!(view.run([Command::Restart]).step(1).board(), row(1));
 }

@@ -34,14 +34,17 @@
 ---@field sw integer The state of the neighbour at (-1, 1).
 ---@field w integer The state of the neighbour at (-1, 0).
 ---@field nw integer The state of the neighbour at (-1, -1).
----@field x integer Its column. A rule that uses it is interpreted.
----@field y integer Its row. A rule that uses it is interpreted.
----@field generation integer The generation being read. A rule that uses it is interpreted.
+---@field x integer Its column.
+---@field y integer Its row.
+---@field generation integer The generation being read.
+---@field width integer The grid's width.
+---@field height integer The grid's height.
 ---@field count fun(self: Cell, state?: State): integer Neighbours in a state, by default 1.
 ---@field sum fun(self: Cell): integer The sum of the neighbours' states.
 ---@field at fun(self: Cell, dx: integer, dy: integer): integer One neighbour's state.
+---@field neighbors fun(self: Cell): fun(): integer, integer Each neighbour's dx and dy, in row order.
 ---@field chance fun(self: Cell, probability: number): boolean A fresh draw on each call.
----@field random fun(self: Cell): number In [0, 1). A rule that uses it is interpreted.
+---@field random fun(self: Cell): number In [0, 1).
 
 ---@class Placement
 ---@field rotate? integer Degrees clockwise, a multiple of 90.

@@ -43,7 +43,14 @@ impl Probe {
             )
             .help("`rulelab rule` says why the rule is not compiled"));
         }
-        if !rule.is_deterministic() {
+        if rule.knows_its_place() {
+            return Err(Error::new(
+                "a rule that reads its position, the generation or the grid's size cannot be \
+                 analysed: a pattern that repeats once need not repeat again",
+            )
+            .help("`rulelab sweep` measures how such a rule behaves"));
+        }
+        if rule.is_random() {
             return Err(Error::new(
                 "a random rule cannot be analysed: a pattern that repeats once need not repeat again",
             )

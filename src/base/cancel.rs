@@ -30,7 +30,12 @@ impl Cancel {
 
     /// Whether the work should stop.
     pub fn is_cancelled(&self) -> bool {
-        self.raised.load(Ordering::Relaxed) || self.deadline.is_some_and(|at| Instant::now() >= at)
+        self.is_raised() || self.deadline.is_some_and(|at| Instant::now() >= at)
+    }
+
+    /// Whether the flag itself is raised, whatever the deadline.
+    pub(crate) fn is_raised(&self) -> bool {
+        self.raised.load(Ordering::Relaxed)
     }
 
     /// The same flag, which also counts as raised from `deadline` on.

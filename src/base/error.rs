@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Other,
     /// The memory limit was reached. The universe is whole, at the generation that it reports.
     MemoryLimit,
+    /// A [`Cancel`](crate::Cancel) was raised during work that has no partial result.
+    Interrupted,
 }
 
 /// Anything that went wrong. `Display` gives the whole report, with the line of source.
@@ -68,6 +70,10 @@ impl Error {
     /// A failed file operation, such as `Error::io("read", path, cause)`.
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Error::new(format!("cannot {action} `{}`: {cause}", path.display()))
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Error::new("the script was interrupted").with_kind(ErrorKind::Interrupted)
     }
 
     pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {

@@ -9,6 +9,7 @@ pub(crate) fn derive(seed: u64, parts: &[u64]) -> u64 {
 }
 
 /// One round of SplitMix64.
+#[inline(always)]
 fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -82,25 +83,55 @@ impl Random {
     }
 }
 
+/// What all the draws of one row and generation start from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RowSeed(pub u64);
+
+impl RowSeed {
+    #[inline(always)]
+    pub fn new(seed: u64, generation: u64, y: i64) -> Self {
+        RowSeed(scramble(scramble(scramble(seed) ^ generation) ^ y as u64))
+    }
+
+    /// `number` counts the cell's earlier draws in the generation being read.
+    #[inline(always)]
+    pub fn draws(self, number: u32) -> RowDraws {
+        RowDraws(scramble(self.0 ^ u64::from(number)))
+    }
+}
+
 /// The draws of `chance` along one row. Each is a hash of seed, generation, position and draw
 /// number, so no engine, visiting order or thread count can change it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowDraws(u64);
 
 impl RowDraws {
-    /// `draw` counts the cell's earlier draws in the generation being read.
-    pub fn new(seed: u64, generation: u64, y: i64, draw: u32) -> Self {
-        RowDraws(derive(seed, &[generation, y as u64, u64::from(draw)]))
+    /// The hash multiplies by each factor, and then folds in its own bits from that place on.
+    pub const ROUNDS: [(u32, u8); 3] = [(0x9e37_79b1, 16), (0x85eb_ca6b, 13), (0xc2b2_ae35, 16)];
+
+    pub fn new(seed: u64, generation: u64, y: i64, number: u32) -> Self {
+        RowSeed::new(seed, generation, y).draws(number)
+    }
+
+    pub fn key(self) -> u64 {
+        self.0
     }
 
     /// The draw of column `x`. It works in 32 bits, to vectorise, and so repeats every 2^32 columns.
     #[inline(always)]
     pub fn at(self, x: i64) -> u32 {
-        let hash = (x as u32 ^ self.0 as u32).wrapping_mul(0x9e37_79b1);
-        let hash =
-            (hash ^ (hash >> 16)).wrapping_add((self.0 >> 32) as u32).wrapping_mul(0x85eb_ca6b);
-        let hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae35);
-        hash ^ (hash >> 16)
+        Self::hash(x as u32, self.0 as u32, (self.0 >> 32) as u32)
+    }
+
+    /// The same from the halves of the key.
+    #[inline(always)]
+    pub fn hash(x: u32, low: u32, high: u32) -> u32 {
+        let round = |hash: u32, (factor, places): (u32, u8)| {
+            let hash = hash.wrapping_mul(factor);
+            hash ^ (hash >> places)
+        };
+        let [first, second, third] = Self::ROUNDS;
+        round(round(round(x ^ low, first).wrapping_add(high), second), third)
     }
 }
 

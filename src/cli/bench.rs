@@ -134,7 +134,7 @@ impl Bench {
             let compiled = plugin.rule(&self.cancel)?;
             let compile_time = started.elapsed();
             if let Some(PluginRule::Function(rule)) = compiled {
-                self.interpret(&plugin, &rule)?;
+                self.interpret(&plugin)?;
                 if let Some(spelling) = rule.canonical() {
                     kernels.push(("native", Rule::parse(&spelling)?, None));
                 }
@@ -165,17 +165,18 @@ impl Bench {
     }
 
     /// Twice, each time in a fresh Lua state, so that a rule with no other path is checked too.
-    fn interpret(&mut self, plugin: &Plugin, rule: &Rule) -> Result<()> {
+    fn interpret(&mut self, plugin: &Plugin) -> Result<()> {
         for _ in 0..2 {
             let mut plugin = plugin.restarted(self.start.settings().seed, &self.cancel)?;
-            let mut universe = self.universe(rule, EngineKind::Script)?;
+            let Some(PluginRule::Function(rule)) = plugin.rule(&self.cancel)? else { break };
+            let mut universe = self.universe(&rule, EngineKind::Script)?;
             let (started, mut done) = (Instant::now(), 0);
             let goes_on = |done| match self.generations {
                 Some(generations) => done < generations,
                 None => done < MOST_GENERATIONS && started.elapsed() < FIRST_RUN,
             };
             while !self.cancel.is_cancelled() && goes_on(done) {
-                plugin.step(&mut universe, &self.cancel)?;
+                universe.advance_to(&(universe.generation() + &1.into()), &self.cancel)?;
                 done += 1;
             }
             self.generations = Some(done);

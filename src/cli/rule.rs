@@ -66,6 +66,7 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
         notice.into_iter().for_each(console::notice);
     }
 
+    let rule = rule.explored().map_or(rule.clone(), |proven| proven.clone().looking_like(&rule));
     let suffix = grid.map(|grid| grid.suffix()).unwrap_or_default();
     let (canonical, symmetry) = (rule.canonical().map(|text| text + &suffix), rule.symmetry());
     if json {
@@ -93,9 +94,9 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
         Ok(_) => "yes".into(),
         Err(error) => format!("no: {}", error.message()),
     };
-    let random = match (rule.is_compiled(), rule.is_deterministic()) {
-        (true, true) => "no",
-        (true, false) => "yes",
+    let random = match (rule.is_compiled(), rule.is_random()) {
+        (true, true) => "yes",
+        (true, false) => "no",
         (false, _) => "unknown",
     };
     let runs = match kernel {

@@ -8,7 +8,9 @@ use super::reference::Reference;
 use super::sparse::{BitTiles, ByteTiles, Sparse};
 use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, memory};
 use crate::kernel::bytes::ByteKernel;
+use crate::kernel::prefers_bytes;
 use crate::pattern::Pattern;
+use crate::rule::ir::Source;
 use crate::rule::{Rule, Table, Transition};
 use crate::simd::Backend;
 
@@ -27,9 +29,23 @@ impl Factory {
         let phases = if grid.dims().is_some() {
             vec![rule.clone()]
         } else {
-            phases_on_an_infinite_grid(&rule)?
+            check_sides_read(&rule, grid)?;
+            // A formula's ranges may fail to show what trying every case does. That also opens
+            // HashLife and the bit tiles to it, which pays unless its inputs keep changing.
+            let is_steady = rule.formula().is_some_and(|formula| formula.inputs().is_empty());
+            let explores = !rule.leaves_empty_space_empty()
+                || (settings.engine == EngineKind::HashLife && rule.can_fault())
+                || (is_steady && rule.is_deterministic() && rule.range() == 1);
+            phases_on_an_infinite_grid(
+                explores.then(|| rule.explored()).flatten().unwrap_or(&rule),
+            )?
         };
         Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, settings, phases })
+    }
+
+    /// Follows an engine of a finite grid that has taken over `rule`.
+    pub fn retune(&mut self, rule: Rule) {
+        (self.phases[0], self.rule) = (rule.clone(), rule);
     }
 
     /// The engine that a run starts on.
@@ -63,6 +79,7 @@ impl Factory {
             HashLife if grid != Grid::UNBOUNDED => "the unbounded plane",
             HashLife if self.phases.len() > 1 => "a rule whose background does not blink",
             HashLife if rule.range() > 1 => "a rule of range 1",
+            HashLife if rule.knows_its_place() => "a rule that is the same everywhere and always",
             HashLife if !rule.is_deterministic() => "a rule without chance",
             HashLife if rule.can_fault() => "a rule that gives a state for every neighbourhood",
             _ => return Ok(()),
@@ -76,15 +93,15 @@ impl Factory {
         self.allows(kind)?;
         let Factory { grid, settings, backend, .. } = *self;
         let rule = &self.phases[0];
-        let byte_kernel = || {
-            ByteKernel::new(rule, backend, settings.seed)
-                .ok_or_else(|| Error::new("no kernel runs this rule"))
-        };
+        let width = grid.rect().width as usize;
+        let byte_kernel = |width| ByteKernel::new(rule, grid, width, backend, settings.seed);
+        let on_bytes = |kernel| ByteGrid::new(rule, kernel, grid, settings).map(Box::new);
         Ok(match kind {
-            EngineKind::Script => Box::new(ByteGrid::new(rule, None, grid, settings)?),
+            EngineKind::Script => on_bytes(ByteKernel::interpreter(rule, width, settings.seed)?)?,
+            EngineKind::Dense if prefers_bytes(rule) => on_bytes(byte_kernel(width)?)?,
             EngineKind::Dense => match BitGrid::new(rule, grid, settings, backend)? {
                 Some(bits) => Box::new(bits),
-                None => Box::new(ByteGrid::new(rule, Some(byte_kernel()?), grid, settings)?),
+                None => on_bytes(byte_kernel(width)?)?,
             },
             EngineKind::Sparse => match BitTiles::new(&self.phases, backend) {
                 Some(bits)
@@ -94,7 +111,10 @@ impl Factory {
                     Box::new(Framed::new(rule.clone(), bits, settings, backend))
                 }
                 Some(bits) => Box::new(Sparse::new(bits, grid, settings)),
-                None => Box::new(Sparse::new(ByteTiles::new(rule, byte_kernel()?), grid, settings)),
+                None => {
+                    let tiles = ByteTiles::new(rule, byte_kernel(ByteTiles::side_for(rule))?);
+                    Box::new(Sparse::new(tiles, grid, settings))
+                }
             },
             EngineKind::HashLife => self.hashlife(&Pattern::default())?,
             EngineKind::Auto | EngineKind::Reference => {
@@ -111,6 +131,23 @@ impl Factory {
     pub fn hashlife(&self, pattern: &Pattern) -> Result<Box<dyn Engine>> {
         Ok(Box::new(HashLife::new(self.phases[0].clone(), self.settings, pattern)?))
     }
+}
+
+fn check_sides_read(rule: &Rule, grid: Grid) -> Result<()> {
+    for (name, source, side) in
+        [("width", Source::Width, grid.width()), ("height", Source::Height, grid.height())]
+    {
+        if side.is_none()
+            && rule.knows_its_place()
+            && rule.formula().is_some_and(|formula| formula.reads(source))
+        {
+            return Err(Error::new(format!(
+                "the rule reads `cell.{name}`, and this grid's {name} is infinite"
+            ))
+            .help("give it a finite grid, such as `--topology torus --dims 200x200`"));
+        }
+    }
+    Ok(())
 }
 
 /// With B0 the infinite background comes alive, so as in Golly the cells kept are those that

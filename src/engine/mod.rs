@@ -16,7 +16,7 @@ mod traits;
 mod universe;
 
 pub(crate) use ribbons::Ribbons;
-use traits::{Edit, Engine, Interpreter, Snapshot, View};
+use traits::{Edit, Engine, Snapshot, View};
 pub use universe::Universe;
 
 /// Runs in multiples of this many generations let settled tiles stay asleep.

@@ -4,13 +4,10 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::base::{Cancel, Count, EngineKind, Error, Rect, Result, Sample, Viewport};
+use crate::base::{Cancel, Count, EngineKind, Rect, Result, Sample, Viewport};
 use crate::cells::Cells;
-use crate::kernel::bytes::Padded;
 use crate::pattern::Pattern;
-
-/// Writes the next states in row order, and says whether it finished.
-pub(super) type Interpreter<'a> = Box<dyn FnOnce(Padded<'_>, &mut [u8]) -> Result<bool> + 'a>;
+use crate::rule::Rule;
 
 /// Advances the cells that it stores.
 pub(super) trait Engine: View + Edit + Snapshot + Send {
@@ -23,9 +20,9 @@ pub(super) trait Engine: View + Edit + Snapshot + Send {
     /// error included, the cells are those of `generation` afterwards.
     fn advance(&mut self, generation: &mut Count, target: &Count, cancel: &Cancel) -> Result<()>;
 
-    /// Advances one generation by `interpreter`, if it finishes.
-    fn interpret(&mut self, _interpreter: Interpreter<'_>) -> Result<bool> {
-        Err(Error::new("only the script engine calls Lua for every cell"))
+    /// Goes on under `rule` if that needs nothing to be built, and says whether it does.
+    fn retune(&mut self, _rule: &Rule) -> bool {
+        false
     }
 }
 

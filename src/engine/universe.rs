@@ -4,10 +4,10 @@ use super::auto::Chooser;
 use super::factory::Factory;
 use super::{Engine, soup};
 use crate::base::{
-    Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport, memory,
+    Cancel, Count, EngineKind, Error, ErrorKind, Grid, Rect, Result, Sample, Settings, Viewport,
+    memory,
 };
 use crate::cells::{Cells, TILE};
-use crate::kernel::bytes::Padded;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -55,6 +55,18 @@ impl Universe {
         Ok(rebuilt)
     }
 
+    /// Goes on under another rule. If the cells cannot, nothing changes.
+    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule.states() != self.rule().states() || !self.engine.retune(&rule) {
+            *self = self.rebuilt(rule, self.grid(), self.settings())?;
+        } else {
+            self.factory.retune(rule);
+            // Tiles may no longer suit the rule, or may now.
+            self.chooser = Chooser::new(&self.factory, self.engine.kind());
+        }
+        Ok(())
+    }
+
     /// The rule.
     pub fn rule(&self) -> &Rule {
         &self.factory.rule
@@ -96,7 +108,7 @@ impl Universe {
     /// Runs up to generation `target`, or until `cancel` is raised. Afterwards, even after an
     /// error, the cells are those of [`generation`](Self::generation).
     pub fn advance_to(&mut self, target: &Count, cancel: &Cancel) -> Result<()> {
-        match &mut self.chooser {
+        let outcome = match &mut self.chooser {
             Some(chooser) => chooser.advance(
                 &self.factory,
                 &mut self.engine,
@@ -105,17 +117,10 @@ impl Universe {
                 cancel,
             ),
             None => self.engine.advance(&mut self.generation, target, cancel),
-        }
-    }
-
-    /// Runs one generation of an interpreted rule. `step` writes the next states, in row order with
-    /// no margin, and says whether it finished; if it did not, or fails, nothing changes.
-    pub(crate) fn step_with(
-        &mut self,
-        step: impl FnOnce(Padded<'_>, &mut [u8]) -> Result<bool>,
-    ) -> Result<()> {
-        self.generation += u64::from(self.engine.interpret(Box::new(step))?);
-        Ok(())
+        };
+        outcome.or_else(
+            |error| if error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) },
+        )
     }
 
     /// A cell's state; 0 outside the grid.

@@ -3,15 +3,23 @@
 pub(crate) mod bits;
 pub(crate) mod bytes;
 pub(crate) mod circuit;
+pub(crate) mod rows;
 
-use crate::base::Error;
+use crate::rule::Rule;
+use circuit::{Effort, Orientation};
 
 /// The number of bits in the highest of `states` states.
 pub(crate) fn planes_for(states: u16) -> usize {
     (states - 1).ilog2() as usize + 1
 }
 
-/// A rule's fault, with the cell that met it.
-pub(crate) fn fault_at(fault: Error, x: i64, y: i64, generation: u64) -> Error {
-    fault.help(format!("this happened to the cell at ({x}, {y}) in generation {generation}"))
+/// Whether the rule's formula takes fewer instructions on bytes than its circuit does on bits.
+pub(crate) fn prefers_bytes(rule: &Rule) -> bool {
+    let gates = || {
+        circuit::from_rule(rule, Orientation::Rows, Effort::Quick).map(|circuit| circuit.gates())
+    };
+    // A vector has 8 bits for each byte, and tuning saves about a third of the gates.
+    rule.formula().is_some_and(|formula| {
+        gates().is_none_or(|gates| gates / 12 > rows::cost(formula) as usize)
+    })
 }

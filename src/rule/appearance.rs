@@ -50,6 +50,11 @@ impl Rule {
         self
     }
 
+    /// With the name, the colours and the lattice of `other`.
+    pub(crate) fn looking_like(self, other: &Rule) -> Rule {
+        Rule { appearance: other.appearance.clone(), lattice: other.lattice, ..self }
+    }
+
     fn usual_color(&self, state: u16) -> Rgb {
         let decays = matches!(self.transition(), Transition::Table(_) | Transition::Threshold(_));
         match state {

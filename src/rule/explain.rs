@@ -9,7 +9,7 @@ use super::{
 /// What one cell does next, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Explanation {
-    /// `None` if the rule fails here, or is interpreted.
+    /// `None` if the rule fails here, or only its Lua function can explain it.
     pub next: Option<u8>,
     /// One line, such as "born: 3 live neighbours (B3)".
     pub reason: String,
@@ -24,6 +24,13 @@ impl Rule {
         state_at: impl Fn(Offset) -> u8,
         draw: impl Fn(u32) -> u32,
     ) -> Explanation {
+        if matches!(self.transition(), Transition::Formula(_) | Transition::Scripted(_)) {
+            return Explanation {
+                next: None,
+                reason: "a Lua function decides".into(),
+                steps: Vec::new(),
+            };
+        }
         let steps = match (self.cases.as_deref(), self.transition()) {
             (None, Transition::Diagram(diagram)) => questions(diagram, &state_at, &draw),
             _ => Vec::new(),
@@ -47,7 +54,9 @@ impl Rule {
                 Some((number, text)) => format!("{change}: line {number} matches: {text}"),
                 None => format!("{change}: no line of the table matches"),
             },
-            (_, Transition::Diagram(_) | Transition::Scripted(_)) => change,
+            (_, Transition::Diagram(_) | Transition::Formula(_) | Transition::Scripted(_)) => {
+                change
+            }
             _ if state > 1 => format!("decays: a dying cell {change}, whatever is around it"),
             (_, Transition::Table(table)) => {
                 let index = Table::index(|offset| state_at(offset) == 1);

@@ -4,9 +4,12 @@ mod appearance;
 mod diagram;
 mod edit;
 mod explain;
+mod function;
 mod golly;
+pub(crate) mod ir;
 mod neighborhood;
 mod notation;
+mod sample;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,10 +17,12 @@ mod threshold;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::base::{Error, Lattice};
+use crate::base::{Cancel, Error, Lattice};
 use appearance::Appearance;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
+pub(crate) use function::{CellFunction, Generation, Place, Surroundings};
+use ir::Formula;
 pub(crate) use neighborhood::{Neighborhood, Offset};
 pub(crate) use notation::well_known;
 use table::BlockNeighbors;
@@ -40,6 +45,9 @@ pub struct Rule {
     appearance: Appearance,
     /// The table that it was read from, whose lines explain it.
     cases: Option<Arc<golly::Cases>>,
+    /// The Lua function that it was written as, and its formula if the transition is another form.
+    function: Option<Arc<dyn CellFunction>>,
+    formula: Option<Formula>,
     proven: Arc<Proven>,
 }
 
@@ -57,8 +65,10 @@ pub(crate) enum Transition {
     Table(Table),
     /// Larger than Life and HROT. With more than 2 states, cells decay as in Generations.
     Threshold(Threshold),
-    /// Anything else that is compiled.
+    /// Any other rule with few enough cases to list.
     Diagram(Diagram),
+    /// Arithmetic on the neighbours, the position and random draws.
+    Formula(Formula),
     /// A function that only its interpreter can evaluate.
     Scripted(Neighborhood),
 }
@@ -72,6 +82,8 @@ impl Rule {
             lattice: Lattice::Square,
             appearance: Appearance::default(),
             cases: None,
+            function: None,
+            formula: None,
             proven: Arc::default(),
         }
     }
@@ -102,6 +114,7 @@ impl Rule {
             Transition::Table(_) => 1,
             Transition::Threshold(threshold) => threshold.neighborhood.range(),
             Transition::Diagram(diagram) => diagram.neighborhood().range(),
+            Transition::Formula(formula) => formula.neighborhood().range(),
             Transition::Scripted(neighborhood) => neighborhood.range(),
         }
     }
@@ -130,17 +143,32 @@ impl Rule {
         !matches!(self.transition(), Transition::Scripted(_))
     }
 
-    /// Whether it is compiled and never asks for a random draw.
+    /// Whether it is compiled, and the same neighbourhood always gives the same state.
     pub(crate) fn is_deterministic(&self) -> bool {
+        self.is_compiled() && !self.is_random() && !self.knows_its_place()
+    }
+
+    /// Whether it is known to make random draws.
+    pub(crate) fn is_random(&self) -> bool {
         match self.transition() {
-            Transition::Diagram(diagram) => !diagram.is_random(),
-            _ => self.is_compiled(),
+            Transition::Diagram(diagram) => diagram.is_random(),
+            Transition::Formula(formula) => formula.is_random(),
+            _ => false,
         }
+    }
+
+    /// Whether it is known to read its position, the generation or the grid's size.
+    pub(crate) fn knows_its_place(&self) -> bool {
+        matches!(self.transition(), Transition::Formula(formula) if formula.knows_its_place())
     }
 
     /// Whether some neighbourhood may make it fail.
     pub(crate) fn can_fault(&self) -> bool {
-        matches!(self.transition(), Transition::Diagram(diagram) if !diagram.faults().is_empty())
+        match self.transition() {
+            Transition::Diagram(diagram) => !diagram.faults().is_empty(),
+            Transition::Formula(formula) => formula.graph().can_fault(),
+            _ => false,
+        }
     }
 
     /// Whether it is compiled, and a cell with nothing around it is sure to stay in state 0.
@@ -149,12 +177,13 @@ impl Rule {
             Transition::Table(table) => !table.get(0),
             Transition::Threshold(threshold) => !threshold.birth[0],
             Transition::Diagram(diagram) => diagram.leaves_empty_space_empty(),
+            Transition::Formula(formula) => formula.leaves_empty_space_empty(),
             Transition::Scripted(_) => false,
         }
     }
 
-    /// What the rule means: the next state of a cell, given the state at each offset from it and
-    /// its random draws by number. Every fast path is tested against this.
+    /// The next state of a cell that may be anywhere, given the state at each offset from it and
+    /// its random draws by number.
     pub(crate) fn next_state(
         &self,
         state_at: impl Fn(Offset) -> u8,
@@ -170,8 +199,10 @@ impl Rule {
             Transition::Diagram(diagram) => {
                 return diagram.evaluate(state_at, draw).map_err(Error::clone);
             }
-            Transition::Scripted(_) => {
-                return Err(Error::new("this rule runs only in the Lua interpreter"));
+            Transition::Formula(_) | Transition::Scripted(_) => {
+                let cell =
+                    Surroundings { state_at: &state_at, draw: &draw, place: Place::default() };
+                return self.next_state_of(&cell, &Cancel::new());
             }
         };
         Ok(decay(self.states, state, lives))

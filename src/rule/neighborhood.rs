@@ -135,6 +135,16 @@ impl Neighborhood {
             .flat_map(|span| (span.first..=span.last).map(|dx| Offset::new(dx, span.dy)))
     }
 
+    /// The one at this place among [`offsets`](Self::offsets).
+    pub fn nth(&self, mut place: usize) -> Option<Offset> {
+        self.spans().iter().find_map(|span| {
+            let length = (span.last - span.first) as usize + 1;
+            let found = (place < length).then(|| Offset::new(span.first + place as i32, span.dy));
+            place = place.saturating_sub(length);
+            found
+        })
+    }
+
     pub fn contains(&self, offset: Offset) -> bool {
         let after =
             self.spans.partition_point(|span| (span.dy, span.first) <= (offset.dy, offset.dx));

@@ -1,7 +1,8 @@
 //! Lua plugins: the sandbox, the API, the rule compiler and the interpreter.
 
-mod cell;
+mod compile;
 mod hooks;
+mod interpret;
 mod manifest;
 mod params;
 mod plugin;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Hook, Host, ParamValue, Plugin, PluginRule, cell, hooks, manifest, transcribe};
+use super::{Hook, Host, ParamValue, Plugin, PluginRule, hooks, interpret, manifest, transcribe};
 use crate::base::{Cancel, EngineKind, Grid, Settings, Topology};
 use crate::engine::Universe;
 use crate::rule::Rule;
@@ -37,7 +37,10 @@ fn the_stub_for_editors_lists_the_real_api() {
         fields.filter_map(|field| field.split(['?', ' ']).next()).collect()
     };
     assert_eq!(members("Plugin", false), manifest::FIELDS.into());
-    assert_eq!(members("Cell", false), cell::MEMBERS.into());
+    assert_eq!(
+        members("Cell", false),
+        interpret::FIELDS.into_iter().chain(interpret::METHODS).collect()
+    );
     assert_eq!(members("Grid", false), hooks::FIELDS.into_iter().chain(hooks::METHODS).collect());
 
     // Each member exists, and is a method or a number as the stub says.
@@ -55,7 +58,7 @@ fn the_stub_for_editors_lists_the_real_api() {
     ));
     let mut universe = blinker(&mut plugin);
     plugin.call(Hook::Seed, &mut universe, (5, 5), &Cancel::new()).unwrap();
-    assert!(plugin.step(&mut universe, &Cancel::new()).unwrap());
+    universe.advance(1).unwrap();
     assert_eq!(plugin.explain(&universe, 0, 0).unwrap().next, Some(1));
 }
 
@@ -75,7 +78,7 @@ fn neither_compiling_nor_explaining_changes_a_variable() {
     let mut universe = blinker(&mut plugin);
     assert!(plugin.explain(&universe, 2, 2).unwrap().note.unwrap().contains("`n`"));
     assert!(!plugin.keeps_variables());
-    plugin.step(&mut universe, &Cancel::new()).unwrap();
+    universe.advance(1).unwrap();
     assert_eq!((universe.get(0, 0), universe.population()), (1, 1.into()));
     assert!(plugin.keeps_variables());
 }
@@ -104,9 +107,24 @@ fn a_cancelled_call_ends_and_a_cancelled_step_keeps_the_board() {
     );
     let (mut universe, cancel) = (blinker(&mut plugin), Cancel::new());
     cancel.cancel();
-    assert!(!plugin.step(&mut universe, &cancel).unwrap());
+    universe.advance_to(&1.into(), &cancel).unwrap();
     assert_eq!((universe.generation(), universe.population()), (&0.into(), 3.into()));
     assert!(plugin.call(Hook::Seed, &mut universe, (5, 5), &cancel).unwrap().interrupted);
+}
+
+#[test]
+fn a_compile_that_a_hook_sets_off_keeps_the_name_and_can_be_cancelled() {
+    let mut plugin = load(
+        "local laps = 1
+         return { name = 'Laps', on_generation = function(grid) laps = 1 + grid.generation * 1e6 end,
+           rule = function(cell) local t = {} for i = 1, laps do t[i % 9] = i end return cell.n end }",
+    );
+    let (mut universe, cancel) = (blinker(&mut plugin), Cancel::new());
+    assert!(!plugin.call(Hook::OnGeneration, &mut universe, (5, 5), &cancel).unwrap().interrupted);
+    assert_eq!(universe.rule().name(), Some("Laps"));
+    universe.advance(1).unwrap();
+    cancel.cancel();
+    assert!(plugin.call(Hook::OnGeneration, &mut universe, (5, 5), &cancel).unwrap().interrupted);
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub(crate) fn transcribe(rule: &Rule) -> Option<String> {
                     by_count(members(birth), members(survival))
                 }
                 None => {
-                    let cells = super::cell::MEMBERS[..9].iter().zip((0..9).rev());
+                    let cells = super::interpret::FIELDS[..9].iter().zip((0..9).rev());
                     let bits: Vec<_> = cells
                         .map(|(name, bit)| format!("(cell.{name} == 1 and {} or 0)", 1 << bit))
                         .collect();

@@ -11,6 +11,7 @@ mod ceiling;
 #[cfg(target_arch = "x86_64")]
 mod executable;
 pub(crate) mod gates;
+pub(crate) mod lanes;
 #[cfg(test)]
 mod model;
 mod portable;

@@ -48,10 +48,15 @@ impl Words {
     /// As scratch space: `count` vectors of no particular content.
     #[inline(always)]
     pub fn at_least<V: Vector>(&mut self, count: usize) -> &mut [V] {
-        if self.length < count * V::LANES {
-            *self = Words::on_heap(count * V::LANES);
+        bytemuck::cast_slice_mut(self.at_least_words(count * V::LANES))
+    }
+
+    #[inline(always)]
+    pub fn at_least_words(&mut self, count: usize) -> &mut [u64] {
+        if self.length < count {
+            *self = Words::on_heap(count);
         }
-        bytemuck::cast_slice_mut(&mut self[..count * V::LANES])
+        &mut self[..count]
     }
 }
 

@@ -54,6 +54,7 @@ pub(super) fn neighborhood(rule: &Rule) -> Neighborhood {
         }),
         Transition::Threshold(threshold) => threshold.neighborhood.clone(),
         Transition::Diagram(diagram) => diagram.neighborhood().clone(),
+        Transition::Formula(formula) => formula.neighborhood().clone(),
         Transition::Scripted(neighborhood) => neighborhood.clone(),
     }
 }

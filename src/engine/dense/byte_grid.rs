@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use crate::base::{
-    Cancel, Count, EngineKind, Error, Grid, Rect, Result, Sample, Settings, Viewport, memory,
+    Cancel, Count, EngineKind, Grid, Padded, Rect, Result, Sample, Settings, Viewport, memory,
 };
 use crate::cells::{Cells, TILE};
 use crate::engine::access::scan::{self, Scan};
 use crate::engine::access::strip::{Strip, plane_of_bytes};
-use crate::engine::{Edit, Engine, Interpreter, Snapshot, View, fold_hash, threads};
-use crate::kernel::bytes::{ByteKernel, Padded, Scratch, Task};
+use crate::engine::{Edit, Engine, Snapshot, View, fold_hash, threads};
+use crate::kernel::bytes::{ByteKernel, Layout, Scratch, Task};
 use crate::kernel::planes_for;
 use crate::rule::Rule;
 use crate::simd::Words;
@@ -19,8 +19,7 @@ const WORTH_A_THREAD: u64 = 1 << 17;
 
 pub(in crate::engine) struct ByteGrid {
     grid: Grid,
-    /// `None` if the rule is interpreted.
-    kernel: Option<ByteKernel>,
+    kernel: ByteKernel,
     planes: usize,
     threads: usize,
     shape: Shape,
@@ -36,11 +35,13 @@ struct Shape {
     height: usize,
     margin: usize,
     stride: usize,
+    /// The index of the top-left cell.
+    first: usize,
 }
 
 impl Shape {
     fn index(&self, x: i64, y: i64) -> usize {
-        (y + self.margin as i64) as usize * self.stride + (x + self.margin as i64) as usize
+        (self.first as i64 + y * self.stride as i64 + x) as usize
     }
 
     fn row(&self, y: i64) -> Range<usize> {
@@ -71,23 +72,23 @@ impl Shape {
 
     /// `height` rows from row `first` on.
     fn padded<'a>(&self, words: &'a [u64], first: usize, height: usize) -> Padded<'a> {
-        let cells = &bytemuck::cast_slice(words)[first * self.stride..]
-            [..(height + 2 * self.margin) * self.stride];
-        Padded { cells, width: self.width, height, margin: self.margin, stride: self.stride }
+        let (cells, first) = (bytemuck::cast_slice(words), self.index(0, first as i64));
+        Padded { cells, first, width: self.width, height, stride: self.stride }
     }
 }
 
 impl ByteGrid {
     pub fn new(
         rule: &Rule,
-        kernel: Option<ByteKernel>,
+        kernel: ByteKernel,
         grid: Grid,
         settings: Settings,
     ) -> Result<ByteGrid> {
-        let (Rect { width, height, .. }, margin) = (grid.rect(), rule.range() as usize);
-        let bytes = grid.rect().grown(margin as u64).area();
+        let (Rect { width, height, .. }, Layout { margin, stride, before, .. }) =
+            (grid.rect(), kernel.layout);
+        let bytes = kernel.layout.bytes(height as usize);
         let copies = if grid.is_skewed() || width < margin as u64 {
-            bytes - grid.rect().area()
+            grid.rect().grown(margin as u64).area() - grid.rect().area()
         } else {
             4 * u128::from(height)
         };
@@ -95,12 +96,12 @@ impl ByteGrid {
             format!("a grid of {width}x{height} for this rule")
         })?;
         let (width, height, words) = (width as usize, height as usize, bytes.div_ceil(8) as usize);
-        let shape = Shape { width, height, margin, stride: width + 2 * margin };
+        let shape = Shape { width, height, margin, stride, first: before };
         Ok(ByteGrid {
             grid,
-            kernel,
             planes: planes_for(rule.states()),
-            threads: settings.threads,
+            threads: if kernel.is_interpreter() { 1 } else { settings.threads },
+            kernel,
             shape,
             margin_copies: shape.margin_copies(grid),
             cells: Words::new(words)?,
@@ -126,12 +127,10 @@ impl ByteGrid {
         self.margin_copies.iter().for_each(|(from, to)| bytes.copy_within(from.clone(), *to));
     }
 
-    fn step(&mut self, generation: u64) -> Result<()> {
+    fn step(&mut self, generation: u64, cancel: &Cancel) -> Result<()> {
         self.fill_margin();
-        let kernel = self.kernel.as_ref().ok_or_else(|| {
-            Error::new("the script engine runs only rules written as a Lua function")
-        })?;
-        let (shape, cells) = (self.shape, &self.cells[..]);
+        self.kernel.expect(generation);
+        let (kernel, shape, cells) = (&self.kernel, self.shape, &self.cells[..]);
         let rows_each = shape.height.div_ceil(threads::share(
             self.threads,
             (shape.width * shape.height) as u64,
@@ -146,7 +145,14 @@ impl ByteGrid {
                 let source = shape.padded(cells, part * rows_each, target.len() / shape.stride);
                 let origin = (0, (part * rows_each) as i64);
                 kernel.step(
-                    Task { source, target, target_stride: shape.stride, origin, generation },
+                    Task {
+                        source,
+                        target,
+                        target_stride: shape.stride,
+                        origin,
+                        generation,
+                        cancel,
+                    },
                     scratch,
                 )
             },
@@ -178,30 +184,23 @@ impl Scan for ByteGrid {
 
 impl Engine for ByteGrid {
     fn kind(&self) -> EngineKind {
-        if self.kernel.is_some() { EngineKind::Dense } else { EngineKind::Script }
+        if self.kernel.is_interpreter() { EngineKind::Script } else { EngineKind::Dense }
     }
 
     fn kernel(&self) -> String {
-        self.kernel.as_ref().map_or_else(|| "Lua, cell by cell".into(), ByteKernel::describe)
+        self.kernel.describe()
     }
 
     fn advance(&mut self, generation: &mut Count, target: &Count, cancel: &Cancel) -> Result<()> {
         while *generation < *target && !cancel.is_cancelled() {
-            self.step(generation.wrapping_u64())?;
+            self.step(generation.wrapping_u64(), cancel)?;
             *generation += 1;
         }
         Ok(())
     }
 
-    fn interpret(&mut self, interpreter: Interpreter<'_>) -> Result<bool> {
-        self.fill_margin();
-        let shape = self.shape;
-        let next = &mut bytemuck::cast_slice_mut(&mut self.next)[..shape.width * shape.height];
-        let finished = interpreter(shape.padded(&self.cells, 0, shape.height), next)?;
-        for (y, row) in next.chunks_exact(shape.width).enumerate().filter(|_| finished) {
-            bytemuck::cast_slice_mut(&mut self.cells)[shape.row(y as i64)].copy_from_slice(row);
-        }
-        Ok(finished)
+    fn retune(&mut self, rule: &Rule) -> bool {
+        planes_for(rule.states()) == self.planes && self.kernel.retune(rule)
     }
 }
 

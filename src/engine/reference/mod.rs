@@ -6,8 +6,7 @@ use super::{Edit, Engine, Snapshot, View};
 use crate::base::random::RowDraws;
 use crate::base::{Cancel, Count, EngineKind, Grid, Rect, Result, Sample, Viewport};
 use crate::cells::{Cells, TILE};
-use crate::kernel::fault_at;
-use crate::rule::{Offset, Rule};
+use crate::rule::{Offset, Place, Rule, Surroundings};
 
 pub(super) struct Reference {
     /// The rules take turns, by generation.
@@ -53,7 +52,13 @@ impl Reference {
         corners.into_iter().map(move |(y, x)| Rect::new(x, y, side, side).intersect(grid))
     }
 
-    fn step_square(&self, square: Rect, generation: u64, next: &mut Cells) -> Result<()> {
+    fn step_square(
+        &self,
+        square: Rect,
+        generation: u64,
+        next: &mut Cells,
+        cancel: &Cancel,
+    ) -> Result<()> {
         let rule = &self.phases[generation as usize % self.phases.len()];
         let seen = square.grown(self.phases[0].range().into());
         let state_at = |(x, y)| self.grid.resolve(x, y).map_or(0, |(x, y)| self.cells.get(x, y));
@@ -64,9 +69,9 @@ impl Reference {
                     - seen.x) as usize]
             };
             let draw = |draw| RowDraws::new(self.seed, generation, y, draw).at(x);
+            let place = Place::on(self.grid, x, y, generation);
             match rule
-                .next_state(neighbor, draw)
-                .map_err(|fault| fault_at(fault, x, y, generation))?
+                .next_state_of(&Surroundings { state_at: &neighbor, draw: &draw, place }, cancel)?
             {
                 0 => {}
                 state => next.set(x, y, state),
@@ -93,7 +98,7 @@ impl Engine for Reference {
         while *generation < *target && !cancel.is_cancelled() {
             let mut next = Cells::default();
             for square in self.squares() {
-                self.step_square(square, generation.wrapping_u64(), &mut next)?;
+                self.step_square(square, generation.wrapping_u64(), &mut next, cancel)?;
             }
             self.cells = next;
             *generation += 1;

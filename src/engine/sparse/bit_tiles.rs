@@ -68,7 +68,7 @@ impl Tiling for BitTiles {
         stride.generations
     }
 
-    fn expect(&mut self, cell_updates: u64) {
+    fn expect(&mut self, _: u64, cell_updates: u64) {
         self.kernels.iter_mut().for_each(|kernel| kernel.expect(cell_updates));
     }
 

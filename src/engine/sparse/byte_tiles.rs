@@ -2,10 +2,10 @@
 
 use super::tile_map::{TileInfo, TileMap};
 use super::tiling::{Outcome, Share, Stride, Tiling};
-use crate::base::Result;
+use crate::base::{Padded, Result};
 use crate::cells::set_bits;
 use crate::engine::access::strip::{Strip, plane_of_bytes};
-use crate::kernel::bytes::{self, ByteKernel, Padded, Task};
+use crate::kernel::bytes::{self, ByteKernel, Layout, Task};
 use crate::kernel::planes_for;
 use crate::rule::Rule;
 
@@ -17,8 +17,12 @@ pub(in crate::engine) struct ByteTiles {
 }
 
 impl ByteTiles {
+    pub fn side_for(rule: &Rule) -> usize {
+        (2 * rule.range() as usize).next_multiple_of(64).max(128)
+    }
+
     pub fn new(rule: &Rule, kernel: ByteKernel) -> ByteTiles {
-        let side = (2 * rule.range() as usize).next_multiple_of(64).max(128);
+        let side = ByteTiles::side_for(rule);
         ByteTiles { kernel, rule: rule.clone(), is_deterministic: rule.is_deterministic(), side }
     }
 
@@ -26,7 +30,9 @@ impl ByteTiles {
     fn gather(&self, map: &TileMap<u8>, tile: &TileInfo, margin: usize, window: &mut Vec<u8>) {
         let size = |direction: usize| map.tiles[tile.around[direction] as usize].rect;
         let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
-        window.resize((width + 2 * margin) * (height + 2 * margin), 0);
+        let Layout { stride, before, .. } = self.kernel.layout;
+        window.resize(self.kernel.layout.bytes(self.side) as usize, 0);
+        let window = &mut window[before - margin * stride - margin..];
         for direction in 0..9 {
             let cells = map.words(tile.around[direction]);
             for (from_y, to_y, rows) in
@@ -37,8 +43,7 @@ impl ByteTiles {
                 {
                     for row in 0..rows {
                         let source = &cells[(from_y + row) * self.side + from_x..][..columns];
-                        window[(to_y + row) * (width + 2 * margin) + to_x..][..columns]
-                            .copy_from_slice(source);
+                        window[(to_y + row) * stride + to_x..][..columns].copy_from_slice(source);
                     }
                 }
             }
@@ -100,8 +105,12 @@ impl Tiling for ByteTiles {
         self.rule.range() as usize
     }
 
+    fn expect(&mut self, generation: u64, _: u64) {
+        self.kernel.expect(generation);
+    }
+
     fn step(&self, share: Share<'_, u8>, (window, scratch): &mut Self::Scratch) -> Result<()> {
-        let Share { map, generation, .. } = share;
+        let Share { map, generation, cancel, .. } = share;
         let margin = self.reach(share.stride);
         for ((&slot, target), outcome) in share
             .slots
@@ -112,8 +121,8 @@ impl Tiling for ByteTiles {
             let tile = &map.tiles[slot as usize];
             self.gather(map, tile, margin, window);
             let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
-            let source =
-                Padded { cells: window, width, height, margin, stride: width + 2 * margin };
+            let Layout { stride, before: first, .. } = self.kernel.layout;
+            let source = Padded { cells: window, first, width, height, stride };
             target.fill(0);
             self.kernel.step(
                 Task {
@@ -122,6 +131,7 @@ impl Tiling for ByteTiles {
                     target_stride: self.side,
                     origin: (tile.rect.x, tile.rect.y),
                     generation,
+                    cancel,
                 },
                 scratch,
             )?;

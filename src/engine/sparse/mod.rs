@@ -83,7 +83,7 @@ impl<T: Tiling> Sparse<T> {
         self.population = Some(population);
     }
 
-    fn pass(&mut self, stride: Stride, generation: u64) -> Result<()> {
+    fn pass(&mut self, stride: Stride, generation: u64, cancel: &Cancel) -> Result<()> {
         let reach = self.tiling.reach(stride);
         if self.awake_for.take() != Some(stride) {
             self.wake_all(reach);
@@ -101,7 +101,7 @@ impl<T: Tiling> Sparse<T> {
         self.outcomes.resize(count, Outcome::default());
 
         let work = (count * self.tiling.side().pow(2) * stride.generations) as u64;
-        self.tiling.expect(work);
+        self.tiling.expect(generation, work);
         let each =
             count.div_ceil(threads::share(self.settings.threads, work, T::WORTH_A_THREAD)).max(1);
         let parts = self
@@ -111,7 +111,7 @@ impl<T: Tiling> Sparse<T> {
             .zip(self.outcomes.chunks_mut(each));
         let (tiling, map) = (&self.tiling, &self.map);
         threads::for_each(parts, &mut self.scratch, |((slots, fresh), outcomes), scratch| {
-            tiling.step(Share { map, slots, fresh, outcomes, stride, generation }, scratch)
+            tiling.step(Share { map, slots, fresh, outcomes, stride, generation, cancel }, scratch)
         })?;
         self.commit(reach);
         self.awake_for = Some(stride).filter(|_| self.tiling.is_deterministic());
@@ -183,7 +183,7 @@ impl<T: Tiling> Engine for Sparse<T> {
                 generation.wrapping_u64(),
                 generation.distance_to(target).min(self.map.narrowest()),
             );
-            self.pass(stride, generation.wrapping_u64())?;
+            self.pass(stride, generation.wrapping_u64(), cancel)?;
             *generation += stride.generations as u64;
             // With nothing awake, further passes of the same kind change nothing.
             let repeats = self.awake_for

@@ -1,7 +1,7 @@
 //! What the sparse engine needs from a way of storing and stepping tiles.
 
 use super::tile_map::TileMap;
-use crate::base::Result;
+use crate::base::{Cancel, Result};
 
 /// What one pass does to the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub(in crate::engine) struct Share<'a, Word> {
     pub outcomes: &'a mut [Outcome],
     pub stride: Stride,
     pub generation: u64,
+    pub cancel: &'a Cancel,
 }
 
 pub(in crate::engine) trait Tiling: Send + Sync {
@@ -48,8 +49,8 @@ pub(in crate::engine) trait Tiling: Send + Sync {
     fn stride(&self, generation: u64, most: u64) -> Stride;
     /// How far a change can spread in a pass.
     fn reach(&self, stride: Stride) -> usize;
-    /// Announces cell updates to come.
-    fn expect(&mut self, _cell_updates: u64) {}
+    /// Announces a pass.
+    fn expect(&mut self, generation: u64, cell_updates: u64);
     fn step(&self, share: Share<'_, Self::Word>, scratch: &mut Self::Scratch) -> Result<()>;
     fn compare(&self, before: &[Self::Word], after: &[Self::Word]) -> Outcome;
 

@@ -106,7 +106,7 @@ impl Experiment {
             let (script, grid) = (&mut self.plugins.scripts[index], self.universe.grid());
             let (rule, _) = script.rule(&self.spec.config, cancel)?;
             script.plugin.check_grid(grid)?;
-            self.universe = self.universe.rebuilt(rule, grid, self.universe.settings())?;
+            self.universe.set_rule(rule)?;
         }
         Ok(())
     }

@@ -60,7 +60,8 @@ impl Experiment {
         generations: u64,
         cancel: &Cancel,
     ) -> Result<()> {
-        self.step_to(&(self.universe.generation() + &generations.into()), cancel)
+        let target = self.universe.generation() + &generations.into();
+        self.universe.advance_to(&target, cancel)
     }
 
     /// Whether any plugin has an `on_generation`.
@@ -88,26 +89,13 @@ impl Experiment {
                 return Ok(Ended::Cancelled);
             }
             let due = self.next_due_generation();
-            let stepped = self.step_to(due.as_ref().map_or(target, |due| due.min(target)), cancel);
+            let stepped = self
+                .universe
+                .advance_to(due.as_ref().map_or(target, |due| due.min(target)), cancel);
             if due.as_ref() == Some(self.universe.generation()) {
                 self.owe_hooks(|_| false);
             }
             stepped?;
         }
-    }
-
-    fn step_to(&mut self, target: &Count, cancel: &Cancel) -> Result<()> {
-        let Some(index) = self.plugins.rule.filter(|_| self.is_interpreted()) else {
-            return self.universe.advance_to(target, cancel);
-        };
-        // A deadline must not cut a generation short, or a slow rule would never finish one.
-        let interrupt = cancel.without_deadline();
-        while self.universe.generation() < target
-            && self.plugins.scripts[index]
-                .plugin
-                .step_or_roll_back(&mut self.universe, &interrupt)?
-            && !cancel.is_cancelled()
-        {}
-        Ok(())
     }
 }

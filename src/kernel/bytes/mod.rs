@@ -1,42 +1,62 @@
 //! Kernels on a byte a cell, for rules that are wide, random or too large for a circuit.
 //!
-//! They work a row at a time in short, plain loops, which the compiler vectorises.
+//! Those of this folder work a row at a time in short, plain loops, which the compiler vectorises.
 
 mod stages;
 mod staging;
 mod threshold;
 mod window_sum;
 
-use crate::base::Result;
-use crate::rule::{Offset, Rule, Transition};
+use std::sync::Arc;
+
+use super::rows::{self, RowKernel, Rows};
+use crate::base::{Cancel, Error, Grid, Padded, Result};
+use crate::rule::{CellFunction, Generation, Offset, Rule, Transition};
+use crate::simd::lanes::CHUNK;
 use crate::simd::{Backend, Job, Vector};
 use staging::Stages;
 use threshold::Intervals;
-use window_sum::WindowSum;
+pub(super) use window_sum::{Term, WindowSum};
 
-/// A rectangle of one generation, with `margin` more cells on every side.
-#[derive(Clone, Copy)]
-pub(crate) struct Padded<'a> {
-    /// Cell (x, y) is at `(y + margin) * stride + x + margin`.
-    pub cells: &'a [u8],
-    pub width: usize,
-    pub height: usize,
-    pub margin: usize,
-    pub stride: usize,
-}
+/// A stage of tables costs about as much as this many of a formula's instructions.
+const STAGE_COST: u32 = 150;
 
 impl<'a> Padded<'a> {
     /// `length` cells eastwards from the one at `offset` from the start of row `y`.
     #[inline(always)]
     fn run(&self, y: usize, offset: Offset, length: usize) -> &'a [u8] {
-        let inside = |at: usize, by: i32| (at + self.margin).wrapping_add_signed(by as isize);
-        &self.cells[inside(y, offset.dy) * self.stride + inside(0, offset.dx)..][..length]
+        self.cells_from((0, y), (offset.dx, offset.dy), length)
     }
 
     /// For each cell of row `y`, its neighbour at `offset`.
     #[inline(always)]
-    fn row(&self, y: usize, offset: Offset) -> &'a [u8] {
+    pub(super) fn row(&self, y: usize, offset: Offset) -> &'a [u8] {
         self.run(y, offset, self.width)
+    }
+}
+
+/// How a kernel wants a rectangle of cells and its margin laid out.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub margin: usize,
+    pub stride: usize,
+    /// The bytes before the top-left cell, and after the start of the row below the last.
+    pub before: usize,
+    pub after: usize,
+}
+
+impl Layout {
+    /// With `is_roomy`, each row starts a chunk and can be worked on in whole chunks.
+    fn new(width: usize, margin: usize, is_roomy: bool) -> Layout {
+        let (unit, slack) = if is_roomy { (CHUNK, 2 * CHUNK) } else { (1, 0) };
+        let stride =
+            ((width + margin).max(width.next_multiple_of(unit)) + margin).next_multiple_of(unit);
+        let before = (margin * stride + margin + slack).next_multiple_of(unit);
+        Layout { margin, stride, before, after: margin * stride + slack }
+    }
+
+    pub fn bytes(&self, height: usize) -> u128 {
+        (self.before + self.after) as u128 + height as u128 * self.stride as u128
     }
 }
 
@@ -49,6 +69,8 @@ pub(crate) struct Task<'a> {
     /// Where the top-left cell is on the grid, and the generation being read.
     pub origin: (i64, i64),
     pub generation: u64,
+    /// A slow kernel gives up with [`Error::interrupted`] once its flag is raised.
+    pub cancel: &'a Cancel,
 }
 
 /// Rows of intermediate values, one set for each thread.
@@ -57,40 +79,111 @@ pub(crate) struct Scratch {
     stages: stages::Scratch,
     narrow: WindowSum<u8, u16>,
     wide: WindowSum<u16, u32>,
+    rows: rows::Scratch,
 }
 
 enum Code {
     Intervals(Intervals),
     Stages(Stages),
+    Rows(Box<RowKernel>),
+    Interpreter(Arc<dyn CellFunction>),
 }
 
 pub(crate) struct ByteKernel {
     code: Code,
+    pub layout: Layout,
     backend: Backend,
     seed: u64,
 }
 
 impl ByteKernel {
-    /// `None` for the rules that never come here: `Table` rules, and interpreted ones.
-    pub fn new(rule: &Rule, backend: Backend, seed: u64) -> Option<ByteKernel> {
-        let code = match rule.transition() {
-            Transition::Threshold(threshold) => match Intervals::new(threshold, rule.states()) {
+    /// For rectangles of `grid` that are up to `width` wide. `Table` rules never come here.
+    pub fn new(
+        rule: &Rule,
+        grid: Grid,
+        width: usize,
+        backend: Backend,
+        seed: u64,
+    ) -> Result<ByteKernel> {
+        let layout = |is_roomy| Layout::new(width, rule.range() as usize, is_roomy);
+        let rows = Rows { grid, width, stride: layout(true).stride };
+        let by_formula = rule.formula().map(|formula| RowKernel::new(rule, formula, rows, backend));
+        let code = match (rule.transition(), by_formula) {
+            (Transition::Threshold(threshold), _) => match Intervals::new(threshold, rule.states())
+            {
                 Some(intervals) => Code::Intervals(intervals),
                 None => Code::Stages(Stages::new(&threshold::as_diagram(threshold, rule.states()))),
             },
-            Transition::Diagram(diagram) => Code::Stages(Stages::new(diagram)),
-            Transition::Table(_) | Transition::Scripted(_) => return None,
+            (Transition::Diagram(diagram), by_formula) => {
+                let stages = Stages::new(diagram);
+                match by_formula
+                    .filter(|kernel| kernel.cost() < STAGE_COST * stages.stages.len() as u32)
+                {
+                    Some(kernel) => Code::Rows(Box::new(kernel)),
+                    None => Code::Stages(stages),
+                }
+            }
+            (_, Some(kernel)) => Code::Rows(Box::new(kernel)),
+            _ => return Err(Error::new("no kernel runs this rule")),
         };
-        Some(ByteKernel { code, backend, seed })
+        Ok(ByteKernel { layout: layout(matches!(code, Code::Rows(_))), code, backend, seed })
+    }
+
+    /// Calls the rule's function for every cell of a whole grid.
+    pub fn interpreter(rule: &Rule, width: usize, seed: u64) -> Result<ByteKernel> {
+        let refusal = || Error::new("the script engine runs only rules written as a Lua function");
+        let function = rule.function().ok_or_else(refusal)?;
+        let layout = Layout::new(width, function.neighborhood().range() as usize, false);
+        Ok(ByteKernel {
+            code: Code::Interpreter(Arc::clone(function)),
+            layout,
+            backend: Backend::Portable,
+            seed,
+        })
+    }
+
+    pub fn is_interpreter(&self) -> bool {
+        matches!(self.code, Code::Interpreter(_))
     }
 
     pub fn describe(&self) -> String {
-        let name = if let Code::Intervals(_) = self.code { "running sums" } else { "byte tables" };
+        let name = match &self.code {
+            Code::Intervals(_) => "running sums",
+            Code::Stages(_) => "byte tables",
+            Code::Rows(kernel) if kernel.is_native() => "formula as machine code",
+            Code::Rows(_) => "formula on the vector interpreter",
+            Code::Interpreter(_) => return "Lua, cell by cell".into(),
+        };
         format!("{name}, {}", self.backend.simd().name())
     }
 
+    /// Takes over `rule` if that needs nothing to be built, and says whether it did.
+    pub fn retune(&mut self, rule: &Rule) -> bool {
+        match (&mut self.code, rule.function()) {
+            (Code::Rows(kernel), _) => kernel.retune(rule),
+            (Code::Interpreter(own), Some(function))
+                if own.neighborhood() == function.neighborhood() =>
+            {
+                *own = Arc::clone(function);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// To be called before each generation.
+    pub fn expect(&mut self, generation: u64) {
+        if let Code::Rows(kernel) = &mut self.code {
+            kernel.expect(generation);
+        }
+    }
+
     pub fn step(&self, task: Task<'_>, scratch: &mut Scratch) -> Result<()> {
-        self.backend.run(Step { kernel: self, task, scratch })
+        let Code::Interpreter(function) = &self.code else {
+            return self.backend.run(Step { kernel: self, task, scratch });
+        };
+        let Task { source, target, generation: number, cancel, .. } = task;
+        function.step(Generation { source, target, number, seed: self.seed }, cancel)
     }
 }
 
@@ -105,14 +198,13 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
-        match &self.kernel.code {
-            Code::Stages(stages) => {
-                return stages.step(self.task, self.kernel.seed, &mut self.scratch.stages);
-            }
-            Code::Intervals(rule) if rule.is_narrow() => {
-                rule.step(self.task, &mut self.scratch.narrow)
-            }
-            Code::Intervals(rule) => rule.step(self.task, &mut self.scratch.wide),
+        let Step { kernel, task, scratch } = self;
+        match &kernel.code {
+            Code::Stages(stages) => return stages.step(task, kernel.seed, &mut scratch.stages),
+            Code::Rows(rows) => return rows.step(task, kernel.seed, &mut scratch.rows),
+            Code::Intervals(rule) if rule.is_narrow() => rule.step(task, &mut scratch.narrow),
+            Code::Intervals(rule) => rule.step(task, &mut scratch.wide),
+            Code::Interpreter(_) => unreachable!("the interpreter needs no vectors"),
         }
         Ok(())
     }

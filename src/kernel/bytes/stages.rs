@@ -5,8 +5,7 @@ use super::window_sum::WindowSum;
 use super::{Padded, Task};
 use crate::base::Result;
 use crate::base::random::RowDraws;
-use crate::kernel::fault_at;
-use crate::rule::Offset;
+use crate::rule::{Offset, Place};
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -21,7 +20,7 @@ pub(super) struct Scratch {
 impl Stages {
     #[inline(always)]
     pub fn step(&self, task: Task<'_>, seed: u64, scratch: &mut Scratch) -> Result<()> {
-        let Task { source, target, target_stride, origin: (left, top), generation } = task;
+        let Task { source, target, target_stride, origin: (left, top), generation, .. } = task;
         let Scratch { indices, answers, counted, windows, sums } = scratch;
         indices.resize(source.width, 0);
         answers.resize(source.width, 0);
@@ -73,7 +72,8 @@ impl Stages {
                 && let Some(x) = indices.iter().position(|&index| index >= FIRST_FAULT)
             {
                 let fault = self.faults[(indices[x] - FIRST_FAULT) as usize].clone();
-                return Err(fault_at(fault, left + x as i64, top + y as i64, generation));
+                let (x, y) = (left + x as i64, top + y as i64);
+                return Err(Place { x, y, generation, ..Place::default() }.blame(fault));
             }
             for (state, &index) in target[y * target_stride..].iter_mut().zip(&*indices) {
                 *state = index as u8;

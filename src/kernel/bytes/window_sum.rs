@@ -6,7 +6,7 @@ use super::Padded;
 use crate::rule::{Neighborhood, Offset};
 
 /// An unsigned integer in which partial sums may wrap around.
-pub(super) trait Lane:
+pub(in crate::kernel) trait Lane:
     PrimInt + Default + From<u8> + TryFrom<usize> + WrappingAdd + WrappingSub
 {
 }
@@ -16,8 +16,8 @@ impl Lane for u16 {}
 impl Lane for u32 {}
 
 /// What each cell adds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Term {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::kernel) enum Term {
     OneIf(u8),
     State,
 }
@@ -34,7 +34,7 @@ impl Term {
 
 /// `Row` must hold the sum along one row of the neighbourhood, and `Sum` that of all of it.
 #[derive(Default)]
-pub(super) struct WindowSum<Row, Sum> {
+pub(in crate::kernel) struct WindowSum<Row, Sum> {
     /// For each row in reach: sums along it for a square, prefix sums for other shapes.
     ring: Vec<Row>,
     runs: [Vec<Row>; 2],

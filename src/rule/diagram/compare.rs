@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::cellwise::Cellwise;
 use crate::base::random::Random;
 use crate::base::{Error, Result};
-use crate::rule::{Diagram, Neighborhood, Offset, Question, Rule, Step, Threshold, Transition};
+use crate::rule::{Diagram, Neighborhood, Offset, Question, Rule, Step, Threshold, Transition, sample};
 
 /// The work spent on a proof: a second or two.
 pub(in crate::rule) const PROOF_BUDGET: usize = 60_000_000;
@@ -34,16 +34,20 @@ impl Rule {
         }
         let undecided =
             |reason| Error::new(format!("cannot decide whether the rules are equal: {reason}"));
-        let (Some(a), Some(b)) = (self.to_diagram(), other.to_diagram()) else {
+        const UNPROVEN: &str = "they agree on every neighbourhood tried, but a proof is too much work";
+        if !self.is_compiled() || !other.is_compiled() {
             return Err(undecided("an interpreted rule may depend on more than its neighbourhood"));
+        } else if self.formula().zip(other.formula()).is_some_and(|(a, b)| a == b) {
+            return Ok(None);
+        }
+        let (Some(a), Some(b)) = (self.to_diagram(), other.to_diagram()) else {
+            return sample::difference([self, other]).map(Some).ok_or_else(|| undecided(UNPROVEN));
         };
         let differs = |cells: &Surroundings| outcome(&a, cells) != outcome(&b, cells);
         let mut likely = suspects(self, &b).into_iter().chain(suspects(other, &a));
         let found = match likely.find(differs).map(Some).or_else(|| prove(self.states, &a, &b)) {
             Some(found) => found,
-            None => Some(samples(self.states, &a, &b).find(differs).ok_or_else(|| {
-                undecided("they agree on every neighbourhood tried, but a proof is too much work")
-            })?),
+            None => Some(samples(self.states, &a, &b).find(differs).ok_or_else(|| undecided(UNPROVEN))?),
         };
         Ok(found.map(|mut cells| {
             cells.retain(|_, state| *state != 0);
@@ -126,23 +130,9 @@ fn suspects(rule: &Rule, other: &Diagram) -> Vec<Surroundings> {
     suspects
 }
 
-/// Random neighbourhoods, each mostly of two states, in every proportion.
 fn samples(states: u16, a: &Diagram, b: &Diagram) -> impl Iterator<Item = Surroundings> {
-    let cells = Cellwise::covering(states, &[a, b], 0).cells;
-    let mut random = Random::new(0);
-    (0..SEARCH_CELLS / (cells.len() + 8)).map(move |_| {
-        let [common, rare, center] = [(); 3].map(|()| random.below(states.into()) as u8);
-        let (share, noise) = (random.unit(), random.unit().powi(3));
-        let mut state = || match (random.unit() < noise, random.unit() < share) {
-            (true, _) => random.below(states.into()) as u8,
-            (false, true) => common,
-            (false, false) => rare,
-        };
-        cells
-            .iter()
-            .map(|&cell| (cell, if cell == Offset::CENTER { center } else { state() }))
-            .collect()
-    })
+    let (cells, mut random) = (Cellwise::covering(states, &[a, b], 0).cells, Random::new(0));
+    (0..SEARCH_CELLS / (cells.len() + 8)).map(move |_| sample::random_cells(states, &cells, &mut random))
 }
 
 /// What the cell does, in words, with the odds if it draws at random.

@@ -8,12 +8,13 @@ use crate::rule::{
 };
 
 impl Rule {
-    /// `None` if it is not compiled.
+    /// `None` if it is not compiled, or has too many cases.
     pub(crate) fn to_diagram(&self) -> Option<Cow<'_, Diagram>> {
         let end = |state, lives| Step::Become(decay(self.states, state, lives));
         let mut builder = DiagramBuilder::default();
         let (neighborhood, [dead, alive]) = match self.transition() {
             Transition::Scripted(_) => return None,
+            Transition::Formula(_) => return self.explored()?.to_diagram(),
             Transition::Diagram(diagram) => return Some(Cow::Borrowed(diagram)),
             Transition::Threshold(Threshold { neighborhood, birth, survival }) => {
                 let by_count = [(0, birth), (1, survival)].map(|(state, lives)| {

@@ -61,7 +61,7 @@ impl Node {
 }
 
 /// Every node and fault can be reached from the root, and a node leads only to earlier nodes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Diagram {
     neighborhood: Neighborhood,
     nodes: Vec<Node>,

@@ -18,17 +18,23 @@ impl Rule {
     /// The text of `NAME.rule`, or the reason why Golly cannot run this rule from a file.
     pub(crate) fn to_rule_file(&self, name: &str) -> Result<String> {
         let refuse = |reason: &str| Error::new(format!("cannot write a .rule file: {reason}"));
-        let diagram = self.to_diagram().ok_or_else(|| refuse("the rule is not compiled"))?;
-        let range = self.range();
-        if range > 1 {
+        let rule = self.explored().unwrap_or(self);
+        let range = rule.range();
+        if !rule.is_compiled() {
+            return Err(refuse("the rule is not compiled"));
+        } else if range > 1 {
             return Err(refuse(&format!(
                 "the rule has range {range}, and such a file only range 1"
             )));
-        } else if !self.is_deterministic() {
+        } else if rule.is_random() {
             return Err(refuse("the rule is random"));
-        } else if let Some(fault) = diagram.faults().first() {
+        } else if rule.knows_its_place() {
+            return Err(refuse("the rule reads its position, the generation or the grid's size"));
+        }
+        let diagram = rule.to_diagram().ok_or_else(|| refuse("the rule has too many cases to list"))?;
+        if let Some(fault) = diagram.faults().first() {
             return Err(refuse("the rule fails for some neighbourhoods").help(fault.message()));
-        } else if !self.leaves_empty_space_empty() {
+        } else if !rule.leaves_empty_space_empty() {
             return Err(refuse("cells are born in empty space, which Golly's tables do not allow"));
         } else if name.is_empty() || name.contains(|c: char| c.is_whitespace() || ":#,".contains(c))
         {

@@ -115,6 +115,9 @@ impl Rule {
             (None, Transition::Diagram(diagram)) => {
                 format!("general (a decision diagram of {} questions)", diagram.nodes().len())
             }
+            (None, Transition::Formula(formula)) => {
+                format!("general (a formula of {} operations)", formula.size())
+            }
             (None, _) => "general (a Lua function)".into(),
         }
     }

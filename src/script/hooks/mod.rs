@@ -64,6 +64,7 @@ impl GridApi {
         dims: (u64, u64),
         cancel: &Cancel,
     ) -> Result<Outcome> {
+        let _turn = sandbox.take_turn();
         sandbox.reseed(&[hook as u64, universe.generation().wrapping_u64()]);
         sandbox.meter().start(cancel);
         let access =

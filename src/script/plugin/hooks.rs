@@ -27,11 +27,11 @@ impl Plugin {
         cancel: &Cancel,
     ) -> Result<Outcome> {
         let mut undo = if hook == Hook::Seed { Undo::default() } else { Undo::new(universe) };
-        let params = self.copy_params()?;
+        let params = self.sandbox.copy_params()?;
         let outcome = self.run_hook(hook, universe, &mut undo, dims, cancel);
         if !outcome.as_ref().is_ok_and(|outcome| !outcome.interrupted) {
             undo.roll_back(universe)?;
-            self.put_back_params(&params)?;
+            self.sandbox.put_back_params(&params)?;
         }
         outcome
     }
@@ -48,8 +48,6 @@ impl Plugin {
             return Ok(Outcome::default());
         };
         let outcome = self.grid.call(&self.sandbox, (hook, function), universe, undo, dims, cancel);
-        let changes = self.sandbox.take_changes();
-        self.has_changed_variables |= changes.any;
         let outcome = outcome.map_err(|error| match self.is_bare_function {
             true if self.grid.lacked_a_field => error.help(RULE_HELP),
             _ => error,
@@ -60,20 +58,10 @@ impl Plugin {
         if outcome.returned_a_value {
             self.check_can_be_rule()?;
         }
-        match self.follow_changes(changes, universe, cancel) {
+        match self.follow_changes(universe, cancel) {
             Err(_) if cancel.is_cancelled() => Ok(Outcome::interrupted()),
             followed => followed.map(|()| outcome),
         }
-    }
-
-    /// [`step`](Self::step), where a generation that does not finish changes no parameter either.
-    pub fn step_or_roll_back(&mut self, universe: &mut Universe, cancel: &Cancel) -> Result<bool> {
-        let params = self.copy_params()?;
-        let finished = self.step(universe, cancel);
-        if finished != Ok(true) {
-            self.put_back_params(&params)?;
-        }
-        finished
     }
 
     /// The files that `grid:place` has read or looked for.

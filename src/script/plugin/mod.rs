@@ -3,15 +3,19 @@
 mod hooks;
 mod params;
 
+use std::sync::Arc;
+
 use mlua::{Table, Value};
 
+use crate::base::random::RowDraws;
 use crate::base::{self, Cancel, Error, Grid, Result};
 use crate::engine::Universe;
-use crate::rule::{Diagram, Rule, Transition};
-use crate::script::cell::{Compiled, Explanation, Lattice, RuleFunction};
+use crate::rule::{Offset, Place, Rule, Surroundings};
+use crate::script::compile::{Cause, Compiler};
 use crate::script::hooks::GridApi;
+use crate::script::interpret::{Explanation, RuleFunction, Scope};
 use crate::script::manifest::{Manifest, RuleField};
-use crate::script::sandbox::{Changes, Sandbox, describe};
+use crate::script::sandbox::{Sandbox, describe};
 use crate::script::{Hook, Host};
 use params::{publish, refuse_unknown_params};
 
@@ -22,58 +26,40 @@ const RULE_HELP: &str = "a rule is `return { rule = function(cell) ... end }`";
 pub(crate) enum PluginRule {
     /// A rule string or name, still to be resolved.
     Text(String),
-    /// A function: compiled if it can be, and otherwise [`Transition::Scripted`].
+    /// A function: compiled if it can be, and otherwise interpreted.
     Function(Rule),
-}
-
-/// What the rule function was last found to be.
-struct Compilation {
-    compiled: Compiled,
-    rule: Rule,
-    is_stale: bool,
 }
 
 pub(crate) struct Plugin {
     manifest: Manifest,
-    function: Option<RuleFunction>,
-    compilation: Option<Compilation>,
+    compiler: Option<Compiler>,
     grid: GridApi,
-    has_changed_variables: bool,
     /// Whether the file returns just a function, which stands for its `seed`.
     is_bare_function: bool,
-    sandbox: Sandbox,
+    sandbox: Arc<Sandbox>,
 }
 
 impl Plugin {
     /// Runs `source` and checks what it returns. `file` is its name in messages.
     pub fn load(source: &str, file: &str, host: Host, cancel: &Cancel) -> Result<Plugin> {
-        let sandbox = Sandbox::new(source, file, host)?;
+        let sandbox = Arc::new(Sandbox::new(source, file, host)?);
         let grid = GridApi::new(&sandbox)?;
         let (table, is_bare_function) = run_top_level(&sandbox, &grid, cancel)?;
         let manifest = Manifest::read(&sandbox, &table)?;
         sandbox.own(refuse_unknown_params(&sandbox, &manifest.params))?;
-        sandbox.take_changes();
-        let function = match &manifest.rule {
+        sandbox.forget_changes();
+        let compiler = match &manifest.rule {
             RuleField::Function(function) => {
                 let neighborhood = manifest.neighborhood.clone();
-                let lattice = Lattice { states: manifest.states, neighborhood };
-                Some(RuleFunction::new(&sandbox, function, lattice)?)
+                let scope = Scope { states: manifest.states, neighborhood };
+                Some(Compiler::new(Arc::new(RuleFunction::new(&sandbox, function, scope)?)))
             }
             _ => None,
         };
         for param in &manifest.params {
             publish(&sandbox, param)?;
         }
-        let (compilation, has_changed_variables) = (None, false);
-        Ok(Plugin {
-            manifest,
-            function,
-            compilation,
-            grid,
-            has_changed_variables,
-            is_bare_function,
-            sandbox,
-        })
+        Ok(Plugin { manifest, compiler, grid, is_bare_function, sandbox })
     }
 
     /// The same source with the same parameters, in a fresh Lua state.
@@ -123,7 +109,7 @@ impl Plugin {
     }
 
     pub fn has_rule_function(&self) -> bool {
-        self.function.is_some()
+        self.compiler.is_some()
     }
 
     pub fn lattice(&self) -> base::Lattice {
@@ -134,7 +120,7 @@ impl Plugin {
     pub fn keeps_variables(&self) -> bool {
         let runs_again =
             self.has_rule_function() || self.has(Hook::OnGeneration) || self.has(Hook::OnFinish);
-        self.has_changed_variables && runs_again
+        runs_again && self.sandbox.has_changed_variables()
     }
 
     /// Its rule under the present parameters. From now on, hooks keep a universe's rule in step.
@@ -142,64 +128,34 @@ impl Plugin {
         if let RuleField::Text(text) = &self.manifest.rule {
             return Ok(Some(PluginRule::Text(text.clone())));
         }
-        if self.compilation.as_ref().is_none_or(|compilation| compilation.is_stale) {
-            self.compile(cancel)?;
-        }
-        Ok(self.compilation.as_ref().map(|found| PluginRule::Function(found.rule.clone())))
+        self.compiler.iter_mut().try_for_each(|compiler| compiler.refresh(Cause::User, cancel))?;
+        Ok(self.compiled_rule().map(PluginRule::Function))
     }
 
-    fn forget_compilation(&mut self) {
-        if let Some(compilation) = &mut self.compilation {
-            // Finding that out again would take too long for a slider.
-            compilation.is_stale = !matches!(compilation.compiled, Compiled::TooLarge(_));
-        }
+    fn compiled_rule(&self) -> Option<Rule> {
+        let rule = self.compiler.as_ref()?.rule()?.clone();
+        let rule = rule.with_colors(self.colors()).with_lattice(self.lattice());
+        Some(self.name().into_iter().fold(rule, Rule::with_name))
     }
 
     /// Gives `universe` the rule as it now is, if a hook has changed something that it reads.
-    fn follow_changes(
-        &mut self,
-        changes: Changes,
-        universe: &mut Universe,
-        _: &Cancel,
-    ) -> Result<()> {
-        let sees_them = |rule: &RuleFunction| changes.shared || !rule.is_self_contained;
-        if changes.any
-            && self.function.as_ref().is_some_and(sees_them)
-            && self.compilation.as_ref().is_some_and(|compilation| compilation.rule.is_compiled())
-            && let Some(rule) = self.compile(&Cancel::new())?
-        {
-            self.check_grid(universe.grid())?;
-            *universe = universe.rebuilt(rule, universe.grid(), universe.settings())?;
-        }
-        Ok(())
-    }
-
-    /// Compiles the rule function, and returns the rule if it is not what it was.
-    fn compile(&mut self, cancel: &Cancel) -> Result<Option<Rule>> {
-        let Some(function) = &self.function else { return Ok(None) };
-        let compiled = function.compile(&self.sandbox, cancel)?;
-        if let (Some(before), Compiled::Diagram(diagram)) = (&mut self.compilation, &compiled)
-            && matches!(&before.compiled, Compiled::Diagram(old) if is_same(old, diagram))
-        {
-            before.is_stale = false;
-            return Ok(None);
-        }
-        let Lattice { states, neighborhood } = function.lattice.clone();
-        let rule = match &compiled {
-            Compiled::Diagram(diagram) => Rule::from_diagram(states, diagram.clone()),
-            _ => Rule::new(states, Transition::Scripted(neighborhood)),
+    fn follow_changes(&mut self, universe: &mut Universe, cancel: &Cancel) -> Result<()> {
+        let Some(compiler) = self.compiler.as_mut().filter(|compiler| compiler.rule().is_some())
+        else {
+            return Ok(());
         };
-        let mut rule = rule.with_colors(self.colors()).with_lattice(self.lattice());
-        if let Some(name) = self.name() {
-            rule = rule.with_name(name);
+        compiler.refresh(Cause::Hook, cancel)?;
+        match compiler.rule().filter(|rule| !rule.has_the_function_of(universe.rule())).cloned() {
+            Some(rule) => self
+                .check_grid(universe.grid())
+                .and_then(|()| universe.set_rule(rule.looking_like(universe.rule()))),
+            None => Ok(()),
         }
-        self.compilation = Some(Compilation { compiled, rule: rule.clone(), is_stale: false });
-        Ok(Some(rule))
     }
 
     /// Moves an error in a [`PluginRule::Text`] to its place in the plugin.
     pub fn blame_rule(&self, error: Error) -> Error {
-        let Sandbox { source, outline, file, .. } = &self.sandbox;
+        let Sandbox { source, outline, file, .. } = &*self.sandbox;
         if let (RuleField::Text(text), Some(key)) = (&self.manifest.rule, outline.key("rule"))
             && let Some(offset) = source[key.end..].lines().next().and_then(|rest| rest.find(text))
         {
@@ -211,10 +167,7 @@ impl Plugin {
 
     /// Why [`rule`](Self::rule) gave an interpreted rule, in one line.
     pub fn why_not_compiled(&self) -> Option<&str> {
-        match &self.compilation.as_ref()?.compiled {
-            Compiled::Diagram(_) => None,
-            Compiled::Not(why) | Compiled::TooLarge(why) => Some(why),
-        }
+        self.compiler.as_ref()?.why_not()
     }
 
     /// Fails if its rule is interpreted and `grid` is infinite.
@@ -229,27 +182,21 @@ impl Plugin {
         }
     }
 
-    /// Runs one generation in the interpreter. If it is cancelled, the board stays as it was and
-    /// the result is `false`.
-    pub fn step(&mut self, universe: &mut Universe, cancel: &Cancel) -> Result<bool> {
-        self.check_grid(universe.grid())?;
-        let finished = self.rule_function()?.step(&self.sandbox, universe, cancel);
-        self.has_changed_variables |= self.sandbox.take_changes().any;
-        finished
-    }
-
-    pub fn explain(&mut self, universe: &Universe, x: i64, y: i64) -> Result<Explanation> {
-        self.rule_function()?.explain(&self.sandbox, universe, (x, y))
-    }
-
-    fn rule_function(&self) -> Result<&RuleFunction> {
+    pub fn explain(&self, universe: &Universe, x: i64, y: i64) -> Result<Explanation> {
         let refusal = || self.sandbox.blame(Error::new("its rule is not a function"), "rule");
-        self.function.as_ref().ok_or_else(refusal)
+        let (grid, generation) = (universe.grid(), universe.generation().wrapping_u64());
+        let state_at = |Offset { dx, dy }| {
+            grid.resolve(x + i64::from(dx), y + i64::from(dy))
+                .map_or(0, |(x, y)| universe.get(x, y))
+        };
+        let draw = |number| RowDraws::new(universe.settings().seed, generation, y, number).at(x);
+        let cell = Surroundings {
+            state_at: &state_at,
+            draw: &draw,
+            place: Place::on(grid, x, y, generation),
+        };
+        self.compiler.as_ref().ok_or_else(refusal)?.function().explain(&cell)
     }
-}
-
-fn is_same(a: &Diagram, b: &Diagram) -> bool {
-    a.root() == b.root() && a.nodes() == b.nodes() && a.faults() == b.faults()
 }
 
 /// The plugin's table, and whether it returned just a function. That stands for its `seed`, and so

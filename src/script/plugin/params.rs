@@ -1,6 +1,6 @@
 //! Reading and changing a plugin's parameters.
 
-use mlua::{Table, Value};
+use mlua::Value;
 
 use super::Plugin;
 use crate::base::Result;
@@ -22,9 +22,7 @@ impl Plugin {
         if let Some(notice) = param.set(value)? {
             (self.sandbox.host().print)(&format!("note: {notice}"));
         }
-        publish(&self.sandbox, param)?;
-        self.forget_compilation();
-        Ok(())
+        publish(&self.sandbox, param)
     }
 
     /// What `params` holds now. [`params`](Self::params) has what the plugin was given.
@@ -52,7 +50,6 @@ impl Plugin {
         {
             param.value = value;
         }
-        self.forget_compilation();
         Ok(())
     }
 
@@ -70,25 +67,6 @@ impl Plugin {
         self.manifest.params = given.to_vec();
         Ok(is_changed)
     }
-
-    pub(super) fn copy_params(&self) -> Result<Table> {
-        let copy = self.sandbox.own(self.sandbox.lua.create_table())?;
-        self.sandbox.own(copy_entries(&self.sandbox.params, &copy)).map(|()| copy)
-    }
-
-    pub(super) fn put_back_params(&mut self, copy: &Table) -> Result<()> {
-        let params = &self.sandbox.params;
-        // In this order nothing is allocated while a failed script's additions fill the memory.
-        let reset = params
-            .for_each(|key: Value, _: Value| params.raw_set(&key, copy.raw_get::<Value>(&key)?));
-        self.sandbox.own(reset.and_then(|()| copy_entries(copy, params)))?;
-        self.forget_compilation();
-        Ok(())
-    }
-}
-
-fn copy_entries(from: &Table, to: &Table) -> mlua::Result<()> {
-    from.for_each(|key: Value, value: Value| to.raw_set(key, value))
 }
 
 pub(super) fn publish(sandbox: &Sandbox, param: &Param) -> Result<()> {

@@ -2,17 +2,26 @@
 local native = ...
 local type, error, xpcall, setmetatable, select = type, error, xpcall, setmetatable, select
 
+-- Lua itself gives up on a longer chain of metatables.
+local LONGEST_CHAIN = 2000
+
 local core = {
   globals = {},
   params = {},
-  -- Tables are numbered as they are made, which tells new from old and gives them an order.
+  -- Tables are numbered as they are made, which tells new from old and gives them an order. The
+  -- number is negative if a write to the table needs a closer look.
   serials = setmetatable({}, { __mode = "k" }),
   -- What the host hands to a script for reading only, by name.
   sealed = {},
+  -- For some tables, a function that must hear of each key that is written.
+  listeners = setmetatable({}, { __mode = "k" }),
+  -- What the script has set, which `__metatable` may hide from `getmetatable`.
+  metatables = setmetatable({}, { __mode = "k" }),
 }
-local serials, sealed, globals = core.serials, core.sealed, core.globals
+local serials, sealed, listeners = core.serials, core.sealed, core.listeners
+local globals, params, metatables = core.globals, core.params, core.metatables
 local tables_made, made_before_call, epoch = 0, 0, 0
-local probing, changed, changed_shared = false, false, false
+local probing, changed = false, false
 local begin, drain = nil, nil
 
 function core.new(t)
@@ -32,33 +41,104 @@ function core.assign(name)
   effect("changes the variable", name)
 end
 
-function core.write(t, name)
-  local serial = serials[t] or 0
-  if serial > made_before_call then return t end
-  if type(t) ~= "table" then
-    error(string.format("attempt to index a %s value (in '%s')", type(t), name), 0)
-  elseif sealed[t] then
-    error(string.format("`%s` is read-only", sealed[t]), 0)
+function core.look_closely(t)
+  serials[t] = serials[t] and -math.abs(serials[t])
+end
+
+function core.metamethod(value, name)
+  local metatable = metatables[value]
+  return metatable and rawget(metatable, name)
+end
+
+-- Announces a write to `t`, and to every table that it may pass the write on to.
+local function announce(t, name)
+  for _ = 1, LONGEST_CHAIN do
+    if sealed[t] then error(string.format("`%s` is read-only", sealed[t]), 0) end
+    -- The parameters are saved with an experiment, so they do not count as its own variables.
+    if math.abs(serials[t] or 0) <= made_before_call and (probing or t ~= params) then
+      effect("changes the table", name)
+    end
+    t = core.metamethod(t, "__newindex")
+    if type(t) ~= "table" then return end
+    listeners[t] = nil
   end
-  effect("changes the table", name)
-  -- Tables with no number are the parameters, the globals and the libraries.
-  changed_shared = changed_shared or serial <= 0
+end
+
+-- A script's assignment calls `write` before it computes its key and value. Where those matter,
+-- it gets a stand-in, which acts at the moment of the write.
+local TARGET, NAME = {}, {}
+local STAND_IN = {
+  __newindex = function(stand_in, key, value)
+    local t = stand_in[TARGET]
+    announce(t, stand_in[NAME])
+    t[key] = value
+    if listeners[t] then listeners[t](key) end
+  end,
+}
+
+-- Returns what to write to. `origin` is for the message if `t` is no table, and `is_direct` says
+-- that the write goes to `t` whatever is returned.
+local function write(t, name, origin, is_direct)
+  if (serials[t] or 0) > made_before_call and not probing then return t end
+  if type(t) ~= "table" then
+    error(string.format("attempt to index a %s value%s", type(t), origin), 0)
+  end
+  announce(t, name)
+  if is_direct then
+    listeners[t] = nil
+  elseif probing or listeners[t] then
+    return setmetatable({ [TARGET] = t, [NAME] = name }, STAND_IN)
+  end
   return t
 end
 
+function core.write(t, name)
+  return write(t, name, "", true)
+end
+
 function core.assign_global(environment, name)
-  if environment ~= globals or core.built_in[name] then return core.write(environment, name) end
+  if environment ~= globals then return core.write(environment, name) end
   effect("changes the global variable", name)
 end
 
+local function power(base, exponent, base_origin, exponent_origin)
+  local x, y = tonumber(base), tonumber(exponent)
+  if x and y then return native.power(x, y) end
+  if core.metamethod(base, "__pow") or core.metamethod(exponent, "__pow") then return base ^ exponent end
+  local kind, origin = type(base), base_origin
+  if x then kind, origin = type(exponent), exponent_origin end
+  error(string.format("attempt to perform arithmetic on a %s value%s", kind, origin), 0)
+end
+
+-- The calls and trips round loops that the script has had fuel for, and the work done for it.
+local steps, unmetered = 0, 0
+
+local function refuel(line)
+  local fuel = native.refuel(line, steps)
+  steps = steps + fuel + 1
+  return fuel
+end
+
+local function end_fuel()
+  local left = drain()
+  if left > 0 then steps = steps - left end
+end
+
+-- The exact number of steps since the last time.
+function core.take_steps()
+  end_fuel()
+  local taken = steps
+  steps = 0
+  return taken
+end
+
 -- Counts work that is done outside the script's own loops.
-local work = 0
 function core.spend(amount)
-  work = work + amount
-  if work > 20000 then
-    work = 0
-    native.refuel()
-    drain()
+  steps, unmetered = steps + amount, unmetered + amount
+  if unmetered > 20000 then
+    unmetered = 0
+    end_fuel()
+    native.refuel(nil, steps)
   end
 end
 
@@ -66,7 +146,7 @@ end
 local function watch_collections()
   setmetatable({}, {
     __gc = function()
-      drain()
+      end_fuel()
       watch_collections()
     end,
   })
@@ -74,8 +154,8 @@ end
 
 function core.attach(chunk)
   local script, last_return_line
-  script, begin, drain, last_return_line =
-    chunk(native.refuel, core.new, core.write, core.assign, core.assign_global)
+  script, begin, drain, last_return_line, core.upvalues =
+    chunk(refuel, core.new, write, core.assign, core.assign_global, power)
   watch_collections()
   return script, last_return_line
 end
@@ -87,12 +167,11 @@ function core.call(is_probe, f, ...)
   return xpcall(f, on_error, ...)
 end
 
--- Whether the script changed any lasting variable since the last time, and any that every
--- function can reach.
+-- Whether the script has changed a lasting variable since the last time.
 function core.take_changes()
-  local any, shared = changed, changed_shared
-  changed, changed_shared = false, false
-  return any, shared
+  local any = changed
+  changed = false
+  return any
 end
 
 function core.check_readable(t)

@@ -25,9 +25,18 @@ const WITHHELD: [&str; 10] = [
 pub(in crate::script) struct Failure {
     pub error: Error,
     pub line: Option<usize>,
+    pub(super) is_out_of_memory: bool,
 }
 
 impl Failure {
+    pub fn new(error: Error, line: Option<usize>) -> Failure {
+        Failure { error, line, is_out_of_memory: false }
+    }
+
+    pub(super) fn out_of_memory(line: Option<usize>) -> Failure {
+        Failure { error: Error::new("not enough memory"), line, is_out_of_memory: true }
+    }
+
     /// Reads a raised value while the stack that raised it still stands.
     pub(super) fn raised(lua: &Lua, value: &Value, chunk: &str) -> Failure {
         let mut failure = match value {
@@ -42,11 +51,12 @@ impl Failure {
     pub(super) fn from_host(error: &mlua::Error, chunk: &str) -> Failure {
         match error {
             mlua::Error::CallbackError { cause, .. } => Failure::from_host(cause, chunk),
-            mlua::Error::RuntimeError(message)
-            | mlua::Error::MemoryError(message)
-            | mlua::Error::SyntaxError { message, .. } => Failure::from_message(message, chunk),
+            mlua::Error::MemoryError(_) => Failure::out_of_memory(None),
+            mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => {
+                Failure::from_message(message, chunk)
+            }
             other => match other.downcast_ref::<Error>() {
-                Some(own) => Failure { error: own.clone(), line: None },
+                Some(own) => Failure::new(own.clone(), None),
                 None => Failure::from_message(&other.to_string(), chunk),
             },
         }
@@ -68,7 +78,7 @@ impl Failure {
         if WITHHELD.iter().any(|name| message.ends_with(&format!(" '{name}')"))) {
             error = error.help("plugins cannot reach files, programs, the network or bytecode");
         }
-        Failure { error, line }
+        Failure::new(error, line)
     }
 }
 

@@ -13,15 +13,27 @@ globals._G = globals
 globals.string.dump = nil
 globals.math.random, globals.math.randomseed = native.random, native.randomseed
 
+-- These differ between C libraries, so rulelab has its own.
+for name, own in pairs(native.math) do
+  local standard = math[name]
+  globals.math[name] = function(x, y)
+    -- Lua's own function says what is wrong with the arguments.
+    if type(x) ~= "number" or y ~= nil and type(y) ~= "number" then
+      local ok, problem = pcall(standard, x, y)
+      if not ok then error((string.gsub(problem, "to '[^']*'", "to '" .. name .. "'")), 0) end
+      x, y = tonumber(x), tonumber(y)
+    end
+    return own(x, y)
+  end
+end
+
 -- Objects are shown with a running number in place of their address.
 local numbers, shown = setmetatable({}, { __mode = "k" }), 0
 local has_address = { table = true, ["function"] = true, thread = true }
-local protected = setmetatable({}, { __mode = "k" })
 local function show(...)
   local value = ...
   if not has_address[type(value)] then return tostring(...) end
-  local metatable = protected[value] or getmetatable(value)
-  if metatable and rawget(metatable, "__tostring") then return tostring(value) end
+  if core.metamethod(value, "__tostring") then return tostring(value) end
   if not numbers[value] then
     effect("turns an object into text")
     shown = shown + 1
@@ -37,28 +49,31 @@ function globals.print(...)
   native.print(table.concat(parts, "\t"))
 end
 
+local is_warning = false
+function globals.warn(...)
+  local message = table.concat({ ... })
+  if select("#", ...) > 1 or string.sub(message, 1, 1) ~= "@" then
+    if is_warning then native.print("Lua warning: " .. message) end
+  elseif message == "@on" or message == "@off" then
+    effect("calls", "warn")
+    is_warning = message == "@on"
+  end
+end
+
 function globals.setmetatable(t, metatable)
   if type(t) == "table" then write(t, "setmetatable") end
-  if type(metatable) ~= "table" then return setmetatable(t, metatable) end
-  if rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil then
+  if type(metatable) == "table" and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil) then
     error("`__gc` and `__close` are not available to plugins", 0)
   end
   setmetatable(t, metatable)
-  protected[t] = rawget(metatable, "__metatable") ~= nil and metatable or nil
-  -- Writing to it now writes to some other table, so it no longer counts as new.
-  if type(rawget(metatable, "__newindex")) == "table" then
-    core.serials[t] = -math.abs(core.serials[t] or 0)
-  end
+  core.metatables[t] = metatable
+  core.look_closely(t)
   return t
 end
 
 function globals.getmetatable(value)
-  return type(value) == "table" and getmetatable(value) or nil
-end
-
-function core.metamethod(t, name)
-  local metatable = protected[t] or getmetatable(t)
-  return metatable and rawget(metatable, name)
+  if core.sealed[value] or value == core.params then return nil end
+  return getmetatable(value)
 end
 
 globals.rawlen = rawlen
@@ -108,6 +123,3 @@ function globals.coroutine.wrap(f)
     return resume(...)
   end
 end
-
-core.built_in = { next = true, pairs = true, _ENV = true }
-for name in pairs(globals) do core.built_in[name] = true end

@@ -1,16 +1,14 @@
 //! Holds the running call to its budget.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::locked;
 use crate::base::{Cancel, Error};
 use crate::script::Budget;
 
 /// A call that ends this soon is never torn by a cancellation.
 const GRACE: Duration = Duration::from_millis(100);
-/// One probe gets this part of the time budget, so that a rule that then hangs in the interpreter
-/// too is still stopped soon.
-const PROBE_SHARE: u32 = 3;
 /// Lines and bytes that one call may print.
 const PRINT_LIMIT: (usize, usize) = (100_000, 16 << 20);
 
@@ -19,94 +17,108 @@ const PRINT_LIMIT: (usize, usize) = (100_000, 16 << 20);
 pub(in crate::script) enum Halt {
     Cancelled,
     OutOfTime,
+    /// Probes have taken more steps than they were given.
+    OutOfSteps,
     /// A probe did what a compiled rule cannot, which this phrase describes.
     Refused(String),
 }
 
 pub(in crate::script) struct Meter {
     pub budget: Budget,
-    started: Cell<Instant>,
-    time_limit: Cell<Duration>,
-    cancel: RefCell<Cancel>,
-    halt: RefCell<OnceCell<Halt>>,
-    probing: Cell<bool>,
-    printed: Cell<(usize, usize)>,
+    run: Mutex<Run>,
+}
+
+/// A hook, a generation or a series of probes.
+struct Run {
+    started: Instant,
+    time_limit: Duration,
+    /// Only probes have one.
+    step_limit: Option<f64>,
+    cancel: Cancel,
+    halt: Option<Halt>,
+    printed: (usize, usize),
     /// The loop or function that last asked for fuel.
-    pub last_line: Cell<Option<usize>>,
+    last_line: Option<usize>,
+}
+
+impl Run {
+    fn new(time_limit: Duration, step_limit: Option<f64>, cancel: Cancel) -> Run {
+        let (halt, printed, last_line) = Default::default();
+        Run { started: Instant::now(), time_limit, step_limit, cancel, halt, printed, last_line }
+    }
 }
 
 impl Meter {
     pub fn new(budget: Budget) -> Self {
-        Meter {
-            budget,
-            started: Cell::new(Instant::now()),
-            time_limit: Cell::new(budget.time),
-            cancel: RefCell::default(),
-            halt: RefCell::default(),
-            probing: Cell::new(false),
-            printed: Cell::default(),
-            last_line: Cell::new(None),
-        }
+        Meter { budget, run: Mutex::new(Run::new(budget.time, None, Cancel::new())) }
+    }
+
+    fn run(&self) -> MutexGuard<'_, Run> {
+        locked(&self.run)
     }
 
     /// Starts the clock for a hook or a generation.
     pub fn start(&self, cancel: &Cancel) {
-        self.started.set(Instant::now());
-        self.time_limit.set(self.budget.time);
-        self.cancel.replace(cancel.clone());
-        self.halt.take();
-        self.probing.set(false);
-        self.printed.take();
+        *self.run() = Run::new(self.budget.time, None, cancel.clone());
     }
 
-    /// Starts the clock for calls that must leave no trace.
-    pub fn start_probing(&self, cancel: &Cancel) {
-        self.start(cancel);
-        self.time_limit.set(self.budget.time / PROBE_SHARE);
-        self.probing.set(true);
+    /// Starts the clock for calls that must leave no trace, and may take `steps` in all.
+    pub(super) fn start_probing(&self, steps: f64, cancel: &Cancel) {
+        *self.run() = Run::new(self.budget.time, Some(steps), cancel.clone());
     }
 
-    /// Notes that some calls have ended, and grants their time again from now. Probes together
-    /// never get more than the whole budget.
+    /// Notes that some calls have ended, and grants their time again from now.
     pub fn renew(&self) {
-        let (elapsed, time) = (self.started.get().elapsed(), self.budget.time);
-        self.time_limit.set(match self.is_probing() {
-            true => (elapsed + time / PROBE_SHARE).min(time),
-            false => elapsed.saturating_add(time),
-        });
+        let mut run = self.run();
+        run.time_limit = run.started.elapsed().saturating_add(self.budget.time);
+        drop(run);
         // If the call is over, the next one fails.
         self.check().ok();
     }
 
     /// Grants `extra` on top of the time budget, in place of any earlier grant.
     pub fn extend(&self, extra: Duration) {
-        self.time_limit.set(self.budget.time.saturating_add(extra));
+        self.run().time_limit = self.budget.time.saturating_add(extra);
     }
 
     pub fn is_probing(&self) -> bool {
-        self.probing.get()
+        self.run().step_limit.is_some()
     }
 
     pub fn halted(&self) -> Option<Halt> {
-        self.halt.borrow().get().cloned()
+        self.run().halt.clone()
+    }
+
+    pub(super) fn last_line(&self) -> Option<usize> {
+        self.run().last_line
     }
 
     /// The error that ends the call. The first reason stands.
     pub fn halt(&self, reason: Halt) -> mlua::Error {
-        self.halt.borrow().get_or_init(|| reason);
+        self.run().halt.get_or_insert(reason);
         mlua::Error::runtime("the script was stopped")
     }
 
+    /// [`check`](Self::check), for a script that has come to `line` in this many steps.
+    pub(super) fn check_at(&self, line: Option<usize>, steps: f64) -> mlua::Result<()> {
+        let mut run = self.run();
+        run.last_line = line.or(run.last_line);
+        let is_over = run.step_limit.is_some_and(|limit| steps > limit);
+        drop(run);
+        if is_over { Err(self.halt(Halt::OutOfSteps)) } else { self.check() }
+    }
+
     pub fn check(&self) -> mlua::Result<()> {
-        let elapsed = self.started.get().elapsed();
-        match self.halted() {
-            Some(reason) => Err(self.halt(reason)),
-            None if elapsed > self.time_limit.get() => Err(self.halt(Halt::OutOfTime)),
-            None if elapsed > GRACE && self.cancel.borrow().is_cancelled() => {
-                Err(self.halt(Halt::Cancelled))
-            }
-            None => Ok(()),
-        }
+        let run = self.run();
+        let elapsed = run.started.elapsed();
+        let reason = match &run.halt {
+            Some(reason) => reason.clone(),
+            None if elapsed > run.time_limit => Halt::OutOfTime,
+            None if elapsed > GRACE && run.cancel.is_cancelled() => Halt::Cancelled,
+            None => return Ok(()),
+        };
+        drop(run);
+        Err(self.halt(reason))
     }
 
     /// Fails if this is a probe. `action` completes "the rule ...".
@@ -117,10 +129,11 @@ impl Meter {
     /// What to show for a printed line, if anything.
     pub fn admit<'a>(&self, line: &'a str) -> Option<&'a str> {
         let is_within = |(lines, bytes)| lines <= PRINT_LIMIT.0 && bytes <= PRINT_LIMIT.1;
-        let before = self.printed.get();
-        self.printed.set((before.0 + 1, before.1.saturating_add(line.len())));
+        let mut run = self.run();
+        let before = run.printed;
+        run.printed = (before.0 + 1, before.1.saturating_add(line.len()));
         let notice = "(too much output: the rest of this call's is left out)";
-        is_within(before).then_some(if is_within(self.printed.get()) { line } else { notice })
+        is_within(before).then_some(if is_within(run.printed) { line } else { notice })
     }
 
     pub fn out_of_time(&self) -> Error {

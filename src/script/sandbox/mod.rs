@@ -4,19 +4,23 @@ mod failure;
 mod matcher;
 mod meter;
 mod natives;
+mod objects;
 mod values;
 
-use std::cell::{Cell, RefCell};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use mlua::chunk::ChunkMode;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{
+    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value,
+};
+use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::syntax::{Outline, instrument};
 use crate::base::random::{Random, derive};
-use crate::base::{Error, Result};
+use crate::base::{Cancel, Error, Result};
 pub(super) use failure::{Failure, describe, printable};
 pub(super) use meter::{Halt, Meter};
 pub(super) use values::{
@@ -27,19 +31,22 @@ pub(super) use values::{
 struct Shared {
     host: Host,
     meter: Meter,
-    random: RefCell<Random>,
+    random: Mutex<Random>,
     /// The plugin's name in Lua's messages. Scripts can read those, so it has no folder in it.
     chunk: String,
-    failure: Cell<Option<Failure>>,
+    failure: Mutex<Option<Failure>>,
 }
 
 pub(super) struct Sandbox {
     pub lua: Lua,
-    shared: Rc<Shared>,
+    shared: Arc<Shared>,
     /// The table that core.lua returns.
     core: Table,
     call: Function,
     take_changes: Function,
+    take_steps: Function,
+    upvalues: Function,
+    sealed: Table,
     last_return_line: Function,
     /// The plugin's top level.
     pub script: Function,
@@ -48,14 +55,15 @@ pub(super) struct Sandbox {
     pub outline: Outline,
     pub source: String,
     pub file: String,
+    /// The functions that a script starts with, by their addresses, with names such as `math.abs`.
+    built_ins: FxHashMap<usize, (Function, String)>,
+    turn: Mutex<()>,
+    has_changed: AtomicBool,
 }
 
-/// What a script has changed that outlives the call.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Changes {
-    pub any: bool,
-    /// Whether that includes what every function can reach: the parameters or a library.
-    pub shared: bool,
+/// A panic while a lock is held ends the run, and leaves nothing half changed that is read later.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Sandbox {
@@ -63,12 +71,12 @@ impl Sandbox {
     pub fn new(source: &str, file: &str, host: Host) -> Result<Sandbox> {
         let name = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().filter(char::is_ascii_graphic).take(40).collect();
-        let shared = Rc::new(Shared {
+        let shared = Arc::new(Shared {
             meter: Meter::new(host.budget),
-            random: RefCell::new(Random::new(derive(host.seed, &[host.stream]))),
+            random: Mutex::new(Random::new(derive(host.seed, &[host.stream]))),
             host,
             chunk: name + ".lua",
-            failure: Cell::new(None),
+            failure: Mutex::new(None),
         });
         let source =
             source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -83,15 +91,18 @@ impl Sandbox {
         })
     }
 
-    fn build(source: &str, file: &str, shared: &Rc<Shared>) -> mlua::Result<Sandbox> {
+    fn build(source: &str, file: &str, shared: &Arc<Shared>) -> mlua::Result<Sandbox> {
         let libraries =
             StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::default())?;
         let native = natives::natives(&lua, shared)?;
         let core: Table = own_chunk(&lua, include_str!("core.lua"))?.call(&native)?;
-        for part in
-            [include_str!("library.lua"), include_str!("tables.lua"), include_str!("strings.lua")]
-        {
+        for part in [
+            include_str!("library.lua"),
+            include_str!("tables.lua"),
+            include_str!("order.lua"),
+            include_str!("strings.lua"),
+        ] {
             own_chunk(&lua, part)?.call::<()>((&native, &core))?;
         }
         let globals: Table = core.get("globals")?;
@@ -108,9 +119,15 @@ impl Sandbox {
         // The reserve lets the interpreter's own arrays fit under any budget.
         lua.set_memory_limit(memory.saturating_add(4 << 20))?;
         Ok(Sandbox {
-            shared: Rc::clone(shared),
+            shared: Arc::clone(shared),
             call: core.get("call")?,
             take_changes: core.get("take_changes")?,
+            upvalues: core.get("upvalues")?,
+            sealed: core.get("sealed")?,
+            take_steps: core.get("take_steps")?,
+            built_ins: objects::built_ins(&globals)?,
+            turn: Mutex::default(),
+            has_changed: AtomicBool::new(false),
             params: core.get("params")?,
             source: source.to_owned(),
             file: file.to_owned(),
@@ -142,15 +159,32 @@ impl Sandbox {
         &self.shared.meter
     }
 
+    /// To be held from starting the meter to the last call on it. A rule goes to other threads
+    /// with its function.
+    pub fn take_turn(&self) -> MutexGuard<'_, ()> {
+        locked(&self.turn)
+    }
+
+    /// Starts the meter for calls that must leave no trace, and may take `steps` in all.
+    pub fn start_probing(&self, steps: f64, cancel: &Cancel) {
+        self.take_steps();
+        self.meter().start_probing(steps, cancel);
+    }
+
+    /// The script's calls and trips round loops since the last time.
+    pub fn take_steps(&self) -> f64 {
+        self.take_steps.call(()).unwrap_or(f64::INFINITY)
+    }
+
     /// Gives `math.random` the numbers that belong to one occasion, such as one hook at one
     /// generation, whatever was drawn before.
     pub fn reseed(&self, occasion: &[u64]) {
         let Host { seed, stream, .. } = self.shared.host;
-        self.shared.random.replace(Random::new(derive(derive(seed, &[stream]), occasion)));
+        *locked(&self.shared.random) = Random::new(derive(derive(seed, &[stream]), occasion));
     }
 
     pub fn draw(&self) -> u64 {
-        self.shared.random.borrow_mut().next_u64()
+        locked(&self.shared.random).next_u64()
     }
 
     /// Calls `function` on the meter, which must have been started.
@@ -159,16 +193,25 @@ impl Sandbox {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<Value, Failure> {
+        self.call_for_all(function, arguments)
+            .map(|mut results| results.pop_front().unwrap_or_default())
+    }
+
+    /// The same, with all its results.
+    pub fn call_for_all(
+        &self,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> Result<MultiValue, Failure> {
         let meter = self.meter();
         let result = self.call.call((meter.is_probing(), function, arguments));
-        let raised = self.shared.failure.take();
+        let raised = locked(&self.shared.failure).take();
         let mut failure = match result {
-            Ok((true, value)) if meter.halted().is_none() => return Ok(value),
+            Ok::<(bool, MultiValue), _>((true, value)) if meter.halted().is_none() => {
+                return Ok(value);
+            }
             // Lua calls no handler when memory runs out.
-            Ok((_, value)) => raised.unwrap_or_else(|| Failure {
-                line: meter.last_line.get(),
-                ..Failure::raised(&self.lua, &value, &self.shared.chunk)
-            }),
+            Ok((_, _)) => raised.unwrap_or_else(|| Failure::out_of_memory(meter.last_line())),
             Err(error) => Failure::from_host(&error, &self.shared.chunk),
         };
         // A function that ends by calling another is no longer on the stack.
@@ -176,27 +219,24 @@ impl Sandbox {
         Err(failure)
     }
 
+    /// Whether the latest call was ended by its budget, and not by an error of its own.
+    pub fn was_stopped(&self, failure: &Failure) -> bool {
+        failure.is_out_of_memory || self.meter().halted().is_some()
+    }
+
     pub fn last_return_line(&self) -> Option<usize> {
         self.last_return_line.call(()).ok().filter(|&line| line > 0)
     }
 
-    pub fn take_changes(&self) -> Changes {
-        let (any, shared) = self.take_changes.call(()).unwrap_or((true, true));
-        Changes { any, shared }
+    /// From now on, [`has_changed_variables`](Self::has_changed_variables) counts.
+    pub fn forget_changes(&self) {
+        self.take_changes.call::<()>(()).ok();
     }
 
-    /// Whether `function` can see nothing that a hook can change, short of [`Changes::shared`].
-    pub fn is_self_contained(&self, function: &Function) -> bool {
-        let line = function.info().line_defined.unwrap_or(0);
-        let (Some(Some(globals)), Ok(built_in)) =
-            (self.outline.function_globals.get(&line), self.core.get::<Table>("built_in"))
-        else {
-            return false;
-        };
-        let is_library = |name: &str| {
-            !matches!(name, "_G" | "_ENV") && built_in.contains_key(name).unwrap_or(false)
-        };
-        globals.iter().all(|name| is_library(name))
+    /// Whether the script has changed anything that outlives a call, other than its parameters.
+    pub fn has_changed_variables(&self) -> bool {
+        let lately = self.take_changes.call(()).unwrap_or(true);
+        self.has_changed.fetch_or(lately, Ordering::Relaxed) || lately
     }
 
     /// The error to show for a failure of the latest call.
@@ -219,11 +259,12 @@ fn own_chunk(lua: &Lua, code: &str) -> mlua::Result<Function> {
     lua.load(code).set_name(format!("={}", failure::OWN_CHUNK)).into_function()
 }
 
-fn locate(Failure { error, line }: Failure, source: &str, file: &str, meter: &Meter) -> Error {
+fn locate(failure: Failure, source: &str, file: &str, meter: &Meter) -> Error {
+    let Failure { error, line, is_out_of_memory } = failure;
     let error = match meter.halted() {
         Some(Halt::OutOfTime) => meter.out_of_time(),
         Some(Halt::Cancelled) => Error::new("the script was interrupted"),
-        _ if error.message() == "not enough memory" => meter.out_of_memory(),
+        _ if is_out_of_memory => meter.out_of_memory(),
         _ => error,
     };
     match (line, error.file()) {

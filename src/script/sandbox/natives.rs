@@ -1,24 +1,24 @@
 //! The Rust functions that the sandbox's Lua side is built on. Scripts never hold this table.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{IntoLuaMulti, Lua, LuaString, MultiValue, Table, Value};
 
 use super::failure::{Failure, current_line};
 use super::matcher::{Capture, search};
-use super::{Halt, Shared, as_number, as_whole, printable, raise, wrong};
+use super::{Halt, Shared, as_number, as_whole, locked, printable, raise, wrong};
 use crate::base::Error;
 use crate::base::random::{Random, derive};
+use crate::rule::ir::math::{Function, LUA_FUNCTIONS, logarithm};
 
 /// Between two looks at the clock, a script may do about this many steps times bytes held: one
 /// step can copy all that it holds.
 const STEP_BYTES: usize = 1 << 27;
 
-pub(super) fn natives(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
+pub(super) fn natives(lua: &Lua, shared: &Arc<Shared>) -> mlua::Result<Table> {
     let table = Natives { lua, shared, table: lua.create_table()? };
-    table.add("refuel", |lua, shared, line: Option<usize>| {
-        shared.meter.last_line.set(line.or(shared.meter.last_line.get()));
-        shared.meter.check()?;
+    table.add("refuel", |lua, shared, (line, steps): (Option<usize>, Option<f64>)| {
+        shared.meter.check_at(line, steps.unwrap_or(0.0))?;
         Ok((STEP_BYTES / lua.used_memory().max(1)).clamp(8, 1024))
     })?;
     table.add("reserve", |_, shared, bytes: f64| {
@@ -30,7 +30,7 @@ pub(super) fn natives(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         Err::<(), _>(shared.meter.halt(Halt::Refused(action)))
     })?;
     table.add("on_error", |lua, shared, value: Value| {
-        shared.failure.set(Some(Failure::raised(lua, &value, &shared.chunk)));
+        *locked(&shared.failure) = Some(Failure::raised(lua, &value, &shared.chunk));
         Ok(())
     })?;
     table.add("message", |lua, shared, value: Value| {
@@ -46,20 +46,16 @@ pub(super) fn natives(lua: &Lua, shared: &Rc<Shared>) -> mlua::Result<Table> {
         shared.meter.check()
     })?;
     table.add("random", random)?;
-    table.add("randomseed", |_, shared, seed: Value| {
-        shared.meter.refuse_in_probe("calls `math.randomseed`")?;
-        if let Some(seed) = as_number(&seed) {
-            shared.random.replace(Random::new(derive(shared.host.seed, &[seed.to_bits()])));
-        }
-        Ok(())
-    })?;
+    table.add("randomseed", random_seed)?;
+    table.add("power", |_, _, (x, y)| Ok(Function::Pow.apply(x, y)))?;
+    table.table.set("math", own_math(lua)?)?;
     table.add("search", find_match)?;
     Ok(table.table)
 }
 
 struct Natives<'a> {
     lua: &'a Lua,
-    shared: &'a Rc<Shared>,
+    shared: &'a Arc<Shared>,
     table: Table,
 }
 
@@ -67,9 +63,9 @@ impl Natives<'_> {
     fn add<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,
-        function: impl Fn(&Lua, &Shared, A) -> mlua::Result<R> + 'static,
+        function: impl Fn(&Lua, &Shared, A) -> mlua::Result<R> + Send + 'static,
     ) -> mlua::Result<()> {
-        let shared = Rc::clone(self.shared);
+        let shared = Arc::clone(self.shared);
         let function = move |lua: &Lua, arguments| function(lua, &shared, arguments);
         self.table.set(name, self.lua.create_function(function)?)
     }
@@ -77,7 +73,7 @@ impl Natives<'_> {
 
 fn random(_: &Lua, shared: &Shared, (first, second): (Value, Value)) -> mlua::Result<Value> {
     shared.meter.refuse_in_probe("calls `math.random`")?;
-    let mut random = shared.random.borrow_mut();
+    let mut random = locked(&shared.random);
     let bound = |value| {
         as_whole(value).ok_or_else(|| raise(wrong("a bound of `math.random`", "whole", value)))
     };
@@ -95,6 +91,37 @@ fn random(_: &Lua, shared: &Shared, (first, second): (Value, Value)) -> mlua::Re
         None => random.next_u64(),
     };
     Ok(Value::Integer(low.wrapping_add_unsigned(offset)))
+}
+
+fn random_seed(
+    _: &Lua,
+    shared: &Shared,
+    (first, second): (Value, Value),
+) -> mlua::Result<(Value, Value)> {
+    shared.meter.refuse_in_probe("calls `math.randomseed`")?;
+    let more = as_whole(&second).unwrap_or(0);
+    if let Some(seed) = as_number(&first) {
+        // A seed that a float holds is the same seed as that float.
+        let lost = first.as_integer().map_or(0, |whole| (i128::from(whole) - seed as i128) as u64);
+        let parts = [seed.to_bits(), lost, more as u64];
+        let parts = if (lost, more) == (0, 0) { &parts[..1] } else { &parts };
+        *locked(&shared.random) = Random::new(derive(shared.host.seed, parts));
+    }
+    Ok((first, Value::Integer(more)))
+}
+
+fn own_math(lua: &Lua) -> mlua::Result<Table> {
+    let table = lua.create_table()?;
+    for (name, function) in LUA_FUNCTIONS {
+        let own = move |_: &Lua, (x, y): (f64, Option<f64>)| {
+            Ok(match (function, y) {
+                (Function::Log, Some(base)) => logarithm(x, base),
+                _ => function.apply(x, y.unwrap_or(1.0)),
+            })
+        };
+        table.set(name, lua.create_function(own)?)?;
+    }
+    Ok(table)
 }
 
 /// What `string.find` returns. `previous` is where the match before this one ended.

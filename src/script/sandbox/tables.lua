@@ -1,7 +1,7 @@
 -- Table functions that give the same order in every run, and that the budget can stop.
 local _, core = ...
-local globals, write, spend, serials = core.globals, core.write, core.spend, core.serials
-local library, next, type, tointeger = globals.table, next, type, math.tointeger
+local write, spend = core.write, core.spend
+local library, type, tointeger = core.globals.table, type, math.tointeger
 
 local MOST_ELEMENTS = 1 << 25
 
@@ -98,70 +98,4 @@ function library.pack(...)
   return core.new(table.pack(...))
 end
 
--- Keys come in this order: numbers, strings, booleans, then tables as they were made.
-local RANKS = { number = 1, string = 2, boolean = 3, table = 4 }
-
-local function key_before(a, b)
-  local kind, other = type(a), type(b)
-  if kind ~= other then return (RANKS[kind] or 5) < (RANKS[other] or 5) end
-  if kind == "number" or kind == "string" then return a < b end
-  if kind == "boolean" then return b and not a end
-  if not (serials[a] or serials[b]) then
-    error("functions as keys have no repeatable order: keep them in a list", 0)
-  end
-  return (serials[a] or 0) < (serials[b] or 0)
-end
-
-local function sorted_keys(t)
-  local keys, count, is_list = {}, 0, true
-  for key in next, t do
-    count = count + 1
-    keys[count], is_list = key, is_list and key == count
-  end
-  spend(count)
-  return is_list and keys or merge_sort(keys, count, key_before)
-end
-
--- For each table that `next` is walking, the key that follows each key.
-local successors = setmetatable({}, { __mode = "k" })
-
-function globals.next(t, key)
-  check_table(t, "next")
-  if key == nil then
-    successors[t] = nil
-    for other in next, t do
-      spend(1)
-      if key == nil or key_before(other, key) then key = other end
-    end
-  else
-    local after = successors[t]
-    if not (after and after[key] ~= nil) then
-      local previous = key
-      after = {}
-      for _, other in ipairs(sorted_keys(t)) do
-        if other ~= key and key_before(key, other) then after[previous], previous = other, other end
-      end
-      successors[t] = after
-    end
-    repeat key = after[key] until key == nil or rawget(t, key) ~= nil
-  end
-  if key == nil then return nil end
-  return key, rawget(t, key)
-end
-
-function globals.pairs(t)
-  check_table(t, "pairs")
-  if core.metamethod(t, "__pairs") then return pairs(t) end
-  local keys, at = sorted_keys(t), 0
-  return function(_, previous)
-    -- Only a loop that goes straight through can use the place that it has reached.
-    if previous ~= keys[at] then return globals.next(t, previous) end
-    for index = at + 1, #keys do
-      local value = rawget(t, keys[index])
-      if value ~= nil then
-        at = index
-        return keys[index], value
-      end
-    end
-  end, t, nil
-end
+core.check_table, core.merge_sort = check_table, merge_sort

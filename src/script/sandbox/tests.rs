@@ -130,3 +130,35 @@ fn what_varies_between_runs_in_lua_is_fixed() {
     let shown = "table: 0x00000001\tfunction: 0x00000002\ttable: 0x00000001\tfalse";
     assert_eq!(printed, ["3 x y 2 1 4 6 5 3 x y 2 1 4 6 5\tnil", "2\t200\t1\t199", shown]);
 }
+
+#[test]
+fn an_error_blames_what_lua_blames() {
+    assert_same_as_plain_lua(
+        r#"
+        local a, up = {}, nil
+        for _, slip in ipairs {
+          function() a.b.c = 1 end, function() up.x = 1 end, function() local t t[1] = 1 end,
+          function() missing.x = 1 end, function() a[1].x = 1 end, function() a.b.c, a.d = 1, 2 end,
+          function() return a.b ^ 2 end,
+        } do print((select(2, pcall(slip)):gsub("^.*:%d+: ", ""))) end
+        print(getmetatable("").__index == string, pcall(warn, "@off"))
+        print(2 ^ 10, -2 ^ 2, 2 ^ -1, 2 ^ 3 ^ 2, "2" ^ 2, setmetatable({}, { __pow = rawequal }) ^ 1)
+        "#,
+    );
+}
+
+#[test]
+fn asking_whether_a_large_table_is_empty_takes_no_walk_through_it() {
+    // The time budget would end a walk for each key.
+    let code = "local set, n = {}, 0 for i = 1, 200000 do set['k' .. i] = true end
+                while next(set) ~= nil do set[next(set)], n = nil, n + 1 end print(n)";
+    assert_eq!(sandboxed(code), ["200000"]);
+}
+
+#[test]
+fn every_seed_has_a_stream_of_its_own() {
+    let seeds = ["1", "1, 2", "1, 3", "1 << 60", "(1 << 60) + 1", "2"];
+    let draw = |seed| sandboxed(&format!("math.randomseed({seed}) print(math.random(1 << 50))"));
+    let draws = std::collections::BTreeSet::from(seeds.map(draw));
+    assert_eq!(draws.len(), seeds.len());
+}

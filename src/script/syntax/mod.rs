@@ -2,11 +2,12 @@
 //!
 //! Lua's own hooks halve its speed and cannot see assignments. So each loop and function is made
 //! to burn fuel, each assignment that may outlive its call to announce itself first, and each
-//! `return` to note its line. Nothing moves to another line, so Lua's messages stay right.
+//! `return` to note its line. A function also hands over its outer variables when asked, and `^`
+//! becomes rulelab's own. Nothing moves to another line, so Lua's messages stay right.
 
 mod lexer;
+mod lints;
 mod rewrite;
-mod slips;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -22,9 +23,8 @@ pub(super) struct Outline {
     pub fields: FxHashSet<String>,
     /// Every global variable that is mentioned.
     pub globals: FxHashSet<String>,
-    /// By first line: the globals of the functions there, or `None` if one uses a local variable
-    /// from outside itself that is not a constant.
-    pub function_globals: FxHashMap<usize, Option<FxHashSet<String>>>,
+    /// What the names of the variables that were added start with. The script cannot spell it.
+    pub prefix: String,
     /// The line of the top level's last `return` of a value.
     pub return_line: Option<usize>,
     /// Whether every call of a `count` method has one written number, or no argument.
@@ -42,8 +42,9 @@ impl Outline {
 
 /// A chunk that does what `source` does, and the outline of `source`, which must be valid Lua.
 ///
-/// The chunk takes `refuel, new, write, assign, assign_global` (see sandbox/core.lua), and returns
-/// the script as a function, `begin(epoch)`, `drain()` and `last_return_line()`.
+/// The chunk takes `refuel, new, write, assign, assign_global, power` (see sandbox/core.lua), and
+/// returns the script as a function, `begin(epoch)`, `drain()`, `last_return_line()` and
+/// `upvalues(function)`.
 pub(super) fn instrument(source: &str) -> (String, Outline) {
     // The script cannot name, and so cannot change, a variable that is spelled with this.
     let mut prefix = String::from("_lab_");
@@ -52,11 +53,16 @@ pub(super) fn instrument(source: &str) -> (String, Outline) {
     }
     let (body, mut outline) = rewrite::rewrite(source, &prefix);
     let tokens = lexer::tokens(source);
-    outline.counts_plainly = slips::counts_plainly(&tokens);
-    outline.uncalled_method = slips::uncalled_method(&tokens);
-    let head = "local $refuel, $new, $write, $assign, $assign_global = ... \
-                local $fuel, $line, $epoch, $born0 = 0, 0, 0, 0 return function(...) ";
-    let tail = "\nend, function(epoch) $epoch, $line = epoch, 0 end, \
-                function() $fuel = 0 end, function() return $line end";
-    (head.replace('$', &prefix) + &body + &tail.replace('$', &prefix), outline)
+    outline.counts_plainly = lints::counts_plainly(&tokens);
+    outline.uncalled_method = lints::uncalled_method(&tokens);
+    let head = "local $refuel, $new, $write, $assign, $assign_global, $power = ... \
+                local $fuel, $line, $epoch, $born0, $peeking = 0, 0, 0, 0, false \
+                return function(...) ";
+    let tail = "\nend, function(epoch) $epoch, $line, $peeking = epoch, 0, false end, \
+                function() local left = $fuel $fuel = 0 return left end, \
+                function() return $line end, \
+                function(f) local left = $fuel $fuel, $peeking = 0, true \
+                local values = f() $fuel, $peeking = left, false return values end";
+    let chunk = head.replace('$', &prefix) + &body + &tail.replace('$', &prefix);
+    (chunk, Outline { prefix, ..outline })
 }

@@ -86,7 +86,8 @@ fn mistakes_in_a_hook() {
         ("grid:place('glider', 0, 0, { rotate = 45 })", "multiple of 90"),
         ("grid:record('x', 'y')", "a number"),
         ("for i = 1, 1e9 do grid:record('x' .. i, i) end", "at most 256 series"),
-        ("local t t.x = 1", "nil value (in 't')"),
+        ("local t t.x = 1", "nil value (local 't')"),
+        ("local a = {} a.b.c = 1", "nil value (field 'b')"),
     ] {
         assert_fails(&hook(body), "", words);
     }
@@ -98,7 +99,7 @@ fn the_machine_is_out_of_reach() {
     for name in names.split(' ') {
         assert_fails(&hook(&format!("{name}()")), "", "plugins cannot reach files");
     }
-    assert_fails(&hook("local _ = getmetatable('').__index"), "", "nil value");
+    assert_fails(&hook("getmetatable('').__index.dump()"), "", "plugins cannot reach files");
     assert_fails(&hook("setmetatable({}, { __gc = print })"), "", "not available");
     let folder = Folder::new();
     folder.write("code.lua", b"\x1bLuaT\0\x19\x93\r\n\x1a\n");

@@ -1,6 +1,6 @@
 //! What the compiler makes of a function, and what it leaves to the interpreter.
 
-use rulelab::Rule;
+use rulelab::{EngineKind, Rule};
 
 use super::{load, rows, rows_after};
 use crate::support::Folder;
@@ -28,6 +28,7 @@ fn conway_is_recognised_however_it_is_written() {
         ("", "local n = 0 for _ in ('x'):rep(cell:count()):gmatch('x') do n = n + 1 end"),
         ("", "local n = cell:count() if n == 0 and cell.n == 1 then error('impossible') end"),
         ("", "local n = cell:count() if cell:sum() ~= n then return cell.x end"),
+        ("", "local n = 0 for dx, dy in cell:neighbors() do n = n + cell:at(dx, dy) end"),
     ] {
         let source = plugin(top, "", &format!("{counting} {LIFE}"));
         let experiment = load(&source, "").unwrap();
@@ -41,25 +42,27 @@ fn conway_is_recognised_however_it_is_written() {
 
 #[test]
 fn what_cannot_be_compiled_is_interpreted_with_the_reason() {
-    let wide_sum = "local n = 0 for x = -2, 2 do for y = -2, 2 do n = n + cell:at(x, y) end end";
+    let late = "local m = {} local t = setmetatable({}, m) m.__newindex = seen t.k = 1";
+    let key = "local _ = ({})['k' .. cell.x]";
+    let many_keys = "local t = {} t[cell.x] = 1";
+    let recursion = "local function down(n) return n > 0 and down(n - 1) end";
     for (top, statement, reason) in [
-        ("", "local _ = cell.x", "`cell.x` (line 3)"),
-        ("", "local _ = cell.generation", "`cell.generation`"),
-        ("", "pcall(cell.random, cell)", "`cell:random()`"),
-        ("", "math.random()", "`math.random`"),
+        ("", "math.random()", "`math.random` (line 3); use `cell:random()`"),
         ("local flip", "flip = not flip", "variable `flip` (line 3)"),
         ("local n = 0 local function bump() n = n + 1 end", "bump()", "`n` (line 1)"),
         ("local n = 0 local function bump() n = n + 1 end", "pcall(bump)", "variable `n`"),
-        ("", "total = 1", "global variable `total`"),
+        ("", "total = 1", "global variable `total` (line 3); is a `local` missing?"),
         ("local seen = { {} }", "local alias = seen[1] alias.k = 1", "table `alias`"),
         ("local seen = {}", "table.insert(seen, 1)", "table.insert"),
-        ("local seen = {}", "rawset(seen, 1, 1)", "rawset"),
+        ("local seen = {}", "rawset(seen, 1, 1)", "changes the table"),
         ("local seen = {}", "setmetatable({}, { __newindex = seen }).k = 1", "changes the table"),
+        ("local seen = {}", late, "changes the table"),
         ("", "params.k = 1", "table `params`"),
-        ("local letters = ('ab'):gmatch('.')", "letters()", "gmatch"),
+        ("local letters = ('ab'):gmatch('.')", "letters()", "an iterator"),
         ("", "coroutine.wrap(function() end)()", "coroutine"),
-        ("", "while cell:chance(0.5) do end", "chances"),
-        ("", wide_sum, "too many paths"),
+        ("", key, "builds a string"),
+        ("", many_keys, "more than 1024 keys"),
+        (recursion, "down(cell.x)", "write the recursion as a `while` loop"),
     ] {
         let source = plugin(top, "range = 2,", &format!("{statement} return cell:count() == 5"));
         let mut experiment = load(&source, "DIMS=12x12").unwrap();
@@ -71,6 +74,104 @@ fn what_cannot_be_compiled_is_interpreted_with_the_reason() {
     }
 }
 
+/// Holds the compiled rule to the interpreter, on a soup.
+#[track_caller]
+fn assert_compiles(source: &str, settings: &str, generations: u64) {
+    let mut experiment = load(source, settings).unwrap();
+    experiment.advance(generations).unwrap();
+    let notices = experiment.take_notices().concat();
+    assert_ne!(experiment.universe().engine(), EngineKind::Script, "{source}\n{notices}");
+    let expected = rows_after(source, &format!("{settings} engine=script"), generations);
+    assert_eq!(rows(&experiment), expected, "{source}");
+    assert!(expected.concat().contains(|digit| digit != '0'), "{source}");
+}
+
+#[test]
+fn a_list_of_any_length_is_sorted() {
+    for length in 1..=24 {
+        let body = format!(
+            "local list = {{}}
+             for dx, dy in cell:neighbors() do
+               if #list < {length} then list[#list + 1] = (cell:at(dx, dy) + dx * cell.x + dy) % 31 end
+             end
+             table.sort(list)
+             local digest = 0
+             for _, item in ipairs(list) do digest = (digest * 3 + item) % 31 end
+             return digest"
+        );
+        assert_compiles(&plugin("", "states = 31, range = 2,", &body), "DIMS=20x9", 2);
+    }
+}
+
+#[test]
+fn a_rule_that_was_too_large_is_tried_again_when_a_parameter_changes() {
+    let hook = "range = 2, params = { rounds = 3000 },
+        on_generation = function(grid, params) if grid.generation == 1 then params.rounds = 2 end end,";
+    let body = "local seen = {}
+        for i = 1, params.rounds do
+          for dx, dy in cell:neighbors() do seen[#seen + 1] = cell:at(dx, dy) * i + cell.x end
+        end
+        return seen[#seen] % 2";
+    let mut experiment = load(&plugin("", hook, body), "DIMS=5x5").unwrap();
+    assert!(experiment.take_notices().concat().contains("shorten its loops"));
+    assert_eq!(experiment.universe().engine(), EngineKind::Script);
+    experiment.advance(2).unwrap();
+    assert_eq!(experiment.universe().engine(), EngineKind::Dense);
+}
+
+#[test]
+fn the_clock_has_no_say_in_what_compiles() {
+    let body = "local s = 0 for i = 1, 3000 do s = s + i % 3 end
+        local c = cell return (c.n + c.ne + c.e + c.se + c.s + c.sw + c.w + c.nw + c.state + s) % 3 == 1";
+    let settings = "topology=unbounded script_seconds=0.3";
+    load(&plugin("", "states = 3,", body), settings).unwrap().advance(3).unwrap();
+}
+
+#[test]
+fn a_formula_gives_the_same_cells_on_any_engine_and_number_of_threads() {
+    let body = "local sum = cell:sum() if sum == 0 then return 0 end
+        return (sum * 7 + cell.x // 3 - cell.y + math.floor(cell:random() * 3)) % 30";
+    let seed = "states = 30, seed = function(grid) grid:randomize(0.3, 100, 100, 400, 400) end,";
+    let run = |settings: &str| {
+        let mut experiment = load(&plugin("", seed, body), &format!("DIMS=600x600 {settings}")).unwrap();
+        experiment.advance(3).unwrap();
+        let universe = experiment.universe();
+        Vec::from_iter((0..600 * 600).map(|at| universe.get(at % 600, at / 600)))
+    };
+    let expected = run("engine=script");
+    for settings in ["threads=1", "threads=3", "engine=sparse", "topology=unbounded threads=2"] {
+        assert!(run(settings) == expected, "{settings}");
+    }
+}
+
+#[test]
+fn the_universe_of_an_interpreted_rule_advances_by_itself() {
+    let counter = plugin("local n = -1", "states = 36,", "n = n + 1 return n");
+    let mut experiment = load(&counter, "DIMS=3x2").unwrap();
+    experiment.universe_mut().advance(2).unwrap();
+    assert_eq!(rows(&experiment), ["678", "9ab"]);
+}
+
+#[test]
+fn the_tools_work_on_a_formula_or_say_why_not() {
+    let folder = Folder::new();
+    let write = |name, body| folder.write(name, plugin("", "states = 200,", body));
+    write("a.lua", "return (cell.n + cell.s * cell.e + cell.w) // 300");
+    write("same.lua", "local c = cell return (c.n + c.s * c.e + c.w) // 300");
+    write("other.lua", "return (cell.n + cell.s * cell.e + cell.w) // 301");
+    write("placed.lua", "return cell.state * cell.x % 200");
+    write("wide.lua", "return cell.state * cell.width % 200");
+    assert!(folder.ok("rule a.lua").stdout.contains("natively: formula"));
+    assert_eq!(folder.json("rule placed.lua")["deterministic"], false);
+    assert_eq!(folder.json("diff a.lua same.lua")["equal"], true);
+    assert_eq!(folder.run("diff a.lua other.lua").status, Some(1));
+    assert!(folder.run("diff a.lua placed.lua").stdout.contains("in generation"));
+    assert_eq!(folder.json("identify glider --rule a.lua")["kind"], "dies");
+    folder.refuses("identify glider --rule placed.lua", &["reads its position"]);
+    folder.refuses("rule a.lua --out A.rule", &["too many cases"]);
+    folder.refuses("run wide.lua --topology unbounded", &["`cell.width`", "infinite"]);
+}
+
 #[test]
 fn the_interpreter_goes_in_row_order_and_knows_where_it_is() {
     let counter = plugin("local n = -1", "states = 36,", "n = n + 1 return n");
@@ -79,8 +180,8 @@ fn the_interpreter_goes_in_row_order_and_knows_where_it_is() {
     assert_eq!(rows_after(&place, "DIMS=3x2", 3), ["234", "cde"]);
     let far = plugin("", "", "return cell.x == 299 and cell.y == 20");
     assert_eq!(rows_after(&far, "DIMS=300x21", 1).concat().find('1'), Some(6299));
-    let unbounded = load(&place, "topology=unbounded").err().unwrap();
-    assert!(unbounded.message().contains("finite grid, and the rule uses `cell.x`"), "{unbounded}");
+    let unbounded = load(&counter, "topology=unbounded").err().unwrap();
+    assert!(unbounded.message().contains("finite grid, and the rule changes"), "{unbounded}");
 }
 
 #[test]
@@ -104,10 +205,10 @@ fn the_extremes_of_states_and_range_agree_with_the_interpreter() {
         ("states = 256, neighborhood = { {3, 1} },", "return (cell:at(3, 1) * 255 + 2) % 256 > 1"),
         ("range = 12,", "return cell:count() % 2"),
         ("range = 3,", "return cell:count() >= 0 and cell:at(3, 3) >= 0 and cell.n"),
+        ("range = 15, states = 9,", "return (cell:sum() + cell:count(1) + cell.x) % 9"),
     ] {
         let source = plugin("", &format!("{fields} {noise}"), body);
-        let run = |engine| rows_after(&source, &format!("DIMS=40x30 engine={engine}"), 3);
-        assert_eq!(run("auto"), run("script"), "{source}");
+        assert_compiles(&source, "DIMS=40x30", 3);
     }
 }
 
@@ -120,6 +221,11 @@ fn a_hook_that_changes_what_the_rule_reads_changes_the_rule() {
         ("local born = 3 local function get() return born end", "born = 2", "get()"),
         ("", "params.born = 2", "params.born"),
         ("math.born = 3", "math.born = 2", "math.born"),
+        ("table = { born = 3 }", "table.born = 2", "table.born"),
+        ("local born = 3 function math.born() return born end", "born = 2", "math.born()"),
+        ("local born = 3 function string.born() return born end", "born = 2", "(''):born()"),
+        ("local m = { __index = { 3 } } local t = setmetatable({}, m)", "m.__index = { 2 }", "t[1]"),
+        ("local t = { 0, 0, 0 }", "t[3] = nil", "#t"),
         ("local moved", "moved = true", "(moved and cell.x // 99 + 2 or 3)"),
     ] {
         let hook = format!(
@@ -130,6 +236,17 @@ fn a_hook_that_changes_what_the_rule_reads_changes_the_rule() {
         let expected = plugin("", "", "return cell:count() == (cell.generation < 2 and 3 or 2)");
         assert_eq!(rows_after(&source, "", 4), rows_after(&expected, "", 4), "{source}");
     }
+}
+
+#[test]
+fn a_hook_that_changes_a_table_inside_params_changes_the_rule() {
+    let hook = "params = { w = 0 }, on_generation = function(grid, params)
+          if grid.generation == 0 then params.w = { born = 3 } end
+          if grid.generation == 5 then params.w.born = 4 end
+        end,";
+    let body = "local n = cell:count()
+        return n == (params.w == 0 and 3 or params.w.born) or (cell.state == 1 and n == 2)";
+    assert_compiles(&plugin("", hook, body), "", 8);
 }
 
 #[test]

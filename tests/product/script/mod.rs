@@ -5,6 +5,7 @@ mod bench;
 mod compiler;
 mod hooks;
 mod library;
+mod programs;
 mod random_rules;
 
 use rulelab::{Config, Experiment};
@@ -15,7 +16,7 @@ use crate::support::Folder;
 fn open(file: impl AsRef<std::path::Path>, settings: &str) -> rulelab::Result<Experiment> {
     let mut config = Config::open(file)?;
     config.set("seed", "1")?;
-    // A busy machine must not decide what is compiled.
+    // A busy machine must not end a script.
     config.set("script_seconds", "600")?;
     for setting in settings.split_whitespace() {
         let (key, value) = setting.split_once('=').unwrap();

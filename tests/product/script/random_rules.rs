@@ -1,12 +1,14 @@
-//! Compiling never changes a result: random Lua rules give the same cells on every path.
+//! Compiling never changes a result: random plugins give the same cells, or the same error, on
+//! every path. `PROPTEST_CASES` tries more of them.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use rulelab::EngineKind;
+use rulelab::{EngineKind, Grid, Rule, Settings, Simd, Universe};
 
-use super::{load, rows};
+use super::load;
+use super::programs::program;
 
-/// The `neighborhood` and `range` fields. Each has the four nearest cells in it.
+/// The `neighborhood` and `range` fields.
 const NEIGHBORHOODS: [&str; 6] = [
     "'moore'",
     "'von_neumann'",
@@ -16,75 +18,62 @@ const NEIGHBORHOODS: [&str; 6] = [
     "{ {0, -1}, {1, 0}, {0, 1}, {-1, 0}, {2, -2} }",
 ];
 
-/// A whole number, in Lua.
-fn expression(is_random: bool) -> impl Strategy<Value = String> {
-    let chance = move |p: f64| match is_random {
-        true => format!("(cell:chance({p}) and 1 or 0)"),
-        false => "params.k".to_owned(),
+/// The board that a run ends with, its generation, and the error that ended it.
+type Outcome = (Vec<u8>, String, Option<(Option<usize>, String)>);
+
+/// Also says whether the rule was compiled from start to end.
+fn run(source: &str, settings: &str) -> Option<(Outcome, bool)> {
+    // A rule that fails for every neighbourhood is refused at once.
+    let mut experiment = load(source, settings).ok()?;
+    let was_compiled = experiment.universe().engine() != EngineKind::Script;
+    let error = experiment.advance(4).err().map(|error| (error.line(), error.message().to_owned()));
+    let universe = experiment.universe();
+    let (width, height) = (universe.grid().width()? as i64, universe.grid().height()? as i64);
+    let cells = (0..width * height).map(|at| universe.get(at % width, at / width)).collect();
+    let is_compiled = was_compiled && universe.engine() != EngineKind::Script;
+    Some(((cells, universe.generation().to_string(), error), is_compiled))
+}
+
+fn vector_widths() -> impl Iterator<Item = &'static str> {
+    let is_here = |simd| {
+        let mut settings = Settings::default();
+        settings.simd = simd;
+        Universe::new(Rule::conway(), Grid::UNBOUNDED, settings).is_ok()
     };
-    let leaf = prop_oneof![
-        (0..4).prop_map(|number: i32| number.to_string()),
-        prop::sample::select(vec!["state", "state", "n", "e", "s", "w"])
-            .prop_map(|field| format!("cell.{field}")),
-        (0..6).prop_map(|state: i32| format!("cell:count({state} % STATES)")),
-        prop::sample::select(vec!["cell:sum()", "cell:at(-1, 0)", "cell:count(cell.state)"])
-            .prop_map(String::from),
-        prop::sample::select(vec![0.0, 0.1, 0.5, 0.9, 1.0]).prop_map(chance),
-    ];
-    leaf.prop_recursive(3, 6, 3, |inner| {
-        let arithmetic = prop::sample::select(vec!["+", "-", "*", "~"]);
-        let comparison = prop::sample::select(vec!["==", "<", ">=", "~="]);
-        prop_oneof![
-            (inner.clone(), arithmetic, inner.clone())
-                .prop_map(|(a, operator, b)| format!("({a} {operator} {b})")),
-            (inner.clone(), comparison, 0..4, inner.clone(), inner).prop_map(
-                |(a, operator, b, yes, no)| format!("({a} {operator} {b} and {yes} or {no})")
-            ),
-        ]
-    })
+    let all = [(Simd::Portable, "portable"), (Simd::Avx2, "avx2"), (Simd::Avx512, "avx512")];
+    all.into_iter().filter(move |&(simd, _)| is_here(simd)).map(|(_, name)| name)
 }
 
 proptest! {
     #![proptest_config(Config {
-        cases: 150,
+        cases: 250,
         rng_seed: RngSeed::Fixed(7),
+        max_shrink_iters: 0,
         failure_persistence: None,
         ..Config::default()
     })]
 
     #[test]
-    fn compiled_interpreted_and_reference_agree(
-        (first, second) in any::<bool>().prop_flat_map(|random| (expression(random), expression(random))),
-        states in 2..6,
+    fn every_path_gives_the_interpreters_cells(
+        seed: u64,
         neighborhood in 0..NEIGHBORHOODS.len(),
-        topology in prop::sample::select(vec!["torus", "plane", "klein", "cross", "sphere"]),
-        (width, height) in prop::sample::select(vec![(3, 3), (9, 7), (65, 5), (70, 66)]),
+        topology in prop::sample::select(vec!["torus", "torus", "plane", "klein", "cross", "sphere"]),
+        (width, height) in prop::sample::select(vec![(3, 3), (9, 7), (65, 5), (131, 4)]),
     ) {
-        let source = format!(
-            "local STATES = {states}
-             return {{ states = STATES, neighborhood = {}, params = {{ k = 2 }},
-               rule = function(cell, params)
-                 if {first} % 2 == 0 then return {second} % STATES end
-                 return (cell.state + cell.n) % STATES
-               end,
-               seed = function(grid)
-                 for y = 0, grid.height - 1 do for x = 0, grid.width - 1 do
-                   grid:set(x, y, math.random(STATES) - 1)
-                 end end
-               end }}",
-            // Only range 1 has a meaning on every topology.
-            NEIGHBORHOODS[if matches!(topology, "torus" | "plane") { neighborhood } else { neighborhood % 3 }],
-        );
-        let height = if topology == "sphere" { width } else { height };
-        let run = |engine: &str| {
-            let settings = format!("DIMS={width}x{height} topology={topology} engine={engine}");
-            let mut experiment = load(&source, &settings).unwrap();
-            experiment.advance(4).unwrap();
-            (rows(&experiment), experiment.universe().engine())
+        // Only range 1 has a meaning on every topology.
+        let is_flat = matches!(topology, "torus" | "plane");
+        let program = program(seed, NEIGHBORHOODS[if is_flat { neighborhood } else { neighborhood % 3 }]);
+        let (width, height) = if topology == "sphere" { (height + 4, height + 4) } else { (width, height) };
+        let (source, grid) = (&program.source, format!("DIMS={width}x{height} topology={topology}"));
+        let shown = &source[source.find("\nreturn {").unwrap()..];
+        let Some((expected, _)) = run(source, &format!("{grid} engine=script")) else {
+            return Err(TestCaseError::reject("it fails everywhere"));
         };
-        let (compiled, engine) = run("auto");
-        prop_assume!(engine != EngineKind::Script);
-        prop_assert_eq!(&run("script").0, &compiled, "{}", source);
-        prop_assert_eq!(&run("reference").0, &compiled, "{}", source);
+        for path in vector_widths().map(|simd| format!("simd={simd}")).chain(["engine=reference".into()]) {
+            let (outcome, is_compiled) = run(source, &format!("{grid} {path}")).unwrap();
+            let notices = || load(source, &grid).unwrap().take_notices().concat();
+            prop_assert!(is_compiled == program.must_compile, "{}{}", notices(), shown);
+            prop_assert!(outcome == expected, "{} {}: {:?}, not {:?}{}", &source[..18], path, outcome, expected, shown);
+        }
     }
 }

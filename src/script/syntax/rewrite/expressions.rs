@@ -3,9 +3,9 @@
 use super::{Kind, Rewriter, Shape, Token};
 
 const UNARY: [&str; 4] = ["not", "-", "#", "~"];
-const BINARY: [&str; 21] = [
-    "+", "-", "*", "/", "//", "%", "^", "..", "&", "|", "~", "<<", ">>", "==", "~=", "<", "<=",
-    ">", ">=", "and", "or",
+const BINARY: [&str; 20] = [
+    "+", "-", "*", "/", "//", "%", "..", "&", "|", "~", "<<", ">>", "==", "~=", "<", "<=", ">",
+    ">=", "and", "or",
 ];
 
 impl<'a> Rewriter<'a> {
@@ -18,18 +18,33 @@ impl<'a> Rewriter<'a> {
     }
 
     pub(super) fn expression(&mut self) -> Shape<'a> {
-        let (mut has_operator, mut all_literal) = (false, true);
-        loop {
-            while UNARY.iter().any(|operator| self.accept(operator)) {
-                has_operator = true;
-            }
-            let operand = self.operand();
-            all_literal &= matches!(operand, Shape::Literal);
-            if !BINARY.iter().any(|operator| self.accept(operator)) {
-                return if has_operator && !all_literal { Shape::Other } else { operand };
-            }
-            has_operator = true;
+        let mut shape = self.power();
+        while BINARY.iter().any(|operator| self.accept(operator)) {
+            self.power();
+            shape = Shape::Other;
         }
+        shape
+    }
+
+    /// An operand with its signs and its exponent.
+    fn power(&mut self) -> Shape<'a> {
+        let start = self.next;
+        while UNARY.iter().any(|operator| self.accept(operator)) {}
+        let base = self.next;
+        let shape = self.operand();
+        let caret = self.next;
+        if !self.accept("^") {
+            return if start == base { shape } else { Shape::Other };
+        }
+        self.power();
+        // Lua squares by multiplying, which is the same on every machine.
+        if self.next != caret + 2 || self.tokens[caret + 1].text != "2" {
+            let origins = [self.origin(base, caret - 1), self.origin(caret + 1, self.next - 1)];
+            self.statement_before(self.tokens[base], "$power(");
+            self.edit(self.tokens[caret].start..self.tokens[caret].end(), 2, ",");
+            self.append(&format!(", {})", origins.join(", ")));
+        }
+        Shape::Other
     }
 
     fn operand(&mut self) -> Shape<'a> {
@@ -42,7 +57,7 @@ impl<'a> Rewriter<'a> {
             "{" => self.table(token),
             "function" => self.function_body(self.peek().line, false),
             "..." => return Shape::ManyValues,
-            _ => return Shape::Literal,
+            _ => {}
         }
         Shape::Other
     }

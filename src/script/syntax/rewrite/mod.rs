@@ -3,9 +3,8 @@
 
 mod expressions;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
-
-use rustc_hash::FxHashSet;
 
 use super::Outline;
 use super::lexer::{Kind, Token, tokens};
@@ -14,17 +13,13 @@ struct Variable<'a> {
     name: &'a str,
     /// How many functions surround its declaration.
     depth: usize,
-    /// Whether it starts as a literal and is never assigned.
-    constant: bool,
 }
 
 #[derive(Default)]
 struct Function<'a> {
-    line: usize,
     /// Whether an inner function assigns to one of its variables.
     shares_variables: bool,
-    outer_variables: FxHashSet<usize>,
-    globals: FxHashSet<&'a str>,
+    outer_variables: BTreeSet<&'a str>,
 }
 
 /// The last operation of an expression.
@@ -35,7 +30,6 @@ enum Shape<'a> {
     Index(usize, usize),
     /// A call or `...`.
     ManyValues,
-    Literal,
     Other,
 }
 
@@ -50,7 +44,6 @@ struct Rewriter<'a> {
     /// Indices of the variables in scope.
     scope: Vec<usize>,
     open_functions: Vec<Function<'a>>,
-    closed_functions: Vec<Function<'a>>,
     open_tables: usize,
     outline: Outline,
 }
@@ -65,7 +58,6 @@ pub(super) fn rewrite(source: &str, prefix: &str) -> (String, Outline) {
         variables: Vec::new(),
         scope: Vec::new(),
         open_functions: Vec::new(),
-        closed_functions: Vec::new(),
         open_tables: 0,
         outline: Outline::default(),
     };
@@ -75,15 +67,6 @@ pub(super) fn rewrite(source: &str, prefix: &str) -> (String, Outline) {
 
 impl<'a> Rewriter<'a> {
     fn finish(mut self) -> (String, Outline) {
-        for function in &self.closed_functions {
-            let known =
-                self.outline.function_globals.entry(function.line).or_insert(Some(<_>::default()));
-            if !function.outer_variables.iter().all(|&index| self.variables[index].constant) {
-                *known = None;
-            } else if let Some(globals) = known {
-                globals.extend(function.globals.iter().map(|&name| name.to_owned()));
-            }
-        }
         self.edits.sort_by_key(|(span, rank, _)| (span.start, *rank));
         let (mut text, mut copied) = (String::new(), 0);
         for (span, _, replacement) in &self.edits {
@@ -130,9 +113,9 @@ impl<'a> Rewriter<'a> {
         self.edit(token.start..token.start, 2, code);
     }
 
-    fn declare(&mut self, name: &'a str, constant: bool) {
+    fn declare(&mut self, name: &'a str) {
         self.scope.push(self.variables.len());
-        self.variables.push(Variable { name, depth: self.open_functions.len(), constant });
+        self.variables.push(Variable { name, depth: self.open_functions.len() });
     }
 
     fn local(&self, name: &str) -> Option<usize> {
@@ -140,19 +123,39 @@ impl<'a> Rewriter<'a> {
     }
 
     fn mention(&mut self, name: &'a str) {
-        match self.local(name).or_else(|| self.local("_ENV")) {
-            Some(index) => {
-                for function in &mut self.open_functions[self.variables[index].depth..] {
-                    function.outer_variables.insert(index);
-                }
-            }
+        let (name, depth) = match self.local(name).or_else(|| self.local("_ENV")) {
+            Some(index) => (self.variables[index].name, self.variables[index].depth),
             None => {
                 self.outline.globals.insert(name.to_owned());
-                for function in &mut self.open_functions {
-                    function.globals.insert(name);
-                }
+                ("_ENV", 0)
             }
+        };
+        for function in &mut self.open_functions[depth..] {
+            function.outer_variables.insert(name);
         }
+    }
+
+    /// What Lua's messages call the value of the tokens `from` to `to`, as a string in Lua.
+    fn origin(&self, from: usize, to: usize) -> String {
+        let is_own = |index: usize| self.variables[index].depth == self.open_functions.len();
+        let (kind, name) = match self.tokens[from..=to] {
+            [only] if only.kind == Kind::Name => match self.local(only.text) {
+                Some(index) => (if is_own(index) { "local" } else { "upvalue" }, only.text),
+                None => ("global", only.text),
+            },
+            [.., dot, field] if dot.text == "." => ("field", field.text),
+            [.., open, key, _] if open.text == "[" && key.kind == Kind::String => {
+                let name = key.text.trim_matches(['"', '\'']);
+                let is_plain = name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c));
+                ("field", if is_plain { name } else { "?" })
+            }
+            [.., open, key, _] if open.text == "[" && key.text.parse::<u8>().is_ok() => {
+                ("field", "integer index")
+            }
+            [.., close] if close.text == "]" => ("field", "?"),
+            _ => return "''".into(),
+        };
+        format!("\" ({kind} '{name}')\"")
     }
 
     fn note_key(&mut self, key: Token<'_>) {
@@ -188,7 +191,7 @@ impl<'a> Rewriter<'a> {
             ";" | "break" => {}
             "::" => self.next += 2,
             "goto" => {
-                self.statement_before(first, &burn_fuel(first.line));
+                self.statement_before(first, &burn_fuel(first.line, ""));
                 self.take();
             }
             "do" => {
@@ -202,14 +205,14 @@ impl<'a> Rewriter<'a> {
                     self.take();
                 }
                 self.expressions();
-                names.into_iter().for_each(|name| self.declare(name, false));
+                names.into_iter().for_each(|name| self.declare(name));
                 self.take();
-                self.append(&burn_fuel(first.line));
+                self.append(&burn_fuel(first.line, ""));
                 self.statements();
                 self.take();
             }
             "repeat" => {
-                self.append(&burn_fuel(first.line));
+                self.append(&burn_fuel(first.line, ""));
                 self.statements();
                 self.take();
                 self.expression();
@@ -258,14 +261,14 @@ impl<'a> Rewriter<'a> {
     fn local_statement(&mut self) {
         if self.accept("function") {
             let name = self.take();
-            self.declare(name.text, false);
+            self.declare(name.text);
             return self.function_body(self.peek().line, false);
         }
         let names = self.names();
-        let values = if self.accept("=") { self.expressions() } else { Vec::new() };
-        for (index, name) in names.into_iter().enumerate() {
-            self.declare(name, matches!(values.get(index), Some(Shape::Literal)));
+        if self.accept("=") {
+            self.expressions();
         }
+        names.into_iter().for_each(|name| self.declare(name));
     }
 
     fn function_statement(&mut self, keyword: Token<'a>) {
@@ -280,24 +283,25 @@ impl<'a> Rewriter<'a> {
         } else {
             self.note_key(self.tokens[self.next - 1]);
             let table: String = self.tokens[first..self.next - 2].iter().map(|t| t.text).collect();
-            self.statement_before(keyword, &format!("$write({table}, '{name}');"));
+            let origin = self.origin(first, self.next - 3);
+            self.statement_before(keyword, &format!("$write({table}, '{name}', {origin}, true);"));
         }
         self.function_body(keyword.line, self.tokens[self.next - 2].text == ":");
     }
 
     fn function_body(&mut self, line: usize, is_method: bool) {
         let scope = self.scope.len();
-        self.open_functions.push(Function { line, ..Function::default() });
+        self.open_functions.push(Function::default());
         let depth = self.open_functions.len();
         if is_method {
-            self.declare("self", false);
+            self.declare("self");
         }
         self.take();
         if self.peek().text != ")" {
-            self.names().into_iter().for_each(|name| self.declare(name, false));
+            self.names().into_iter().for_each(|name| self.declare(name));
         }
         let parenthesis = self.take();
-        self.after(parenthesis, &burn_fuel(line));
+        self.after(parenthesis, "");
         let opening = self.edits.len() - 1;
         self.statements();
         self.scope.truncate(scope);
@@ -305,11 +309,13 @@ impl<'a> Rewriter<'a> {
         // The body gets a block of its own, because nothing may follow a `return` or a last label.
         self.statement_before(end, &format!("end $line = {}", end.line));
         let function = self.open_functions.pop().unwrap_or_default();
+        let values = function.outer_variables.iter().map(|name| format!("{name} = {name}, "));
+        let peek = format!("if $peeking then return {{ {}}} end", values.collect::<String>());
+        let mut code = burn_fuel(line, &peek);
         if function.shares_variables {
-            self.edits[opening].2 += &format!(" local {0}born{depth} = {0}epoch", self.prefix);
+            code += &format!(" local $born{depth} = $epoch");
         }
-        self.edits[opening].2 += " do";
-        self.closed_functions.push(function);
+        self.edits[opening].2 = (code + " do").replace('$', self.prefix);
     }
 
     fn return_statement(&mut self, keyword: Token<'a>) {
@@ -343,7 +349,8 @@ impl<'a> Rewriter<'a> {
                 Shape::Index(from, to) => {
                     let tokens = &self.tokens[from..=to];
                     let name = tokens.iter().find(|token| token.kind == Kind::Name);
-                    let closing = format!(", '{}')", name.map_or("a table", |name| name.text));
+                    let name = name.map_or("a table", |name| name.text);
+                    let closing = format!(", '{name}', {})", self.origin(from, to));
                     self.note_key(self.tokens[self.next - 1]);
                     self.expression_before(self.tokens[from], "$write(");
                     self.after(self.tokens[to], &closing);
@@ -362,7 +369,6 @@ impl<'a> Rewriter<'a> {
     fn announce_assignment(&mut self, statement: Token<'_>, name: &str) {
         let code = match self.local(name) {
             Some(index) => {
-                self.variables[index].constant = false;
                 let depth = self.variables[index].depth;
                 if depth == self.open_functions.len() {
                     return;
@@ -378,6 +384,7 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn burn_fuel(line: usize) -> String {
-    format!("$fuel = $fuel - 1 if $fuel < 0 then $fuel = $refuel({line}) end")
+/// `first` runs before the refuelling, where it costs nothing.
+fn burn_fuel(line: usize, first: &str) -> String {
+    format!("$fuel = $fuel - 1 if $fuel < 0 then {first} $fuel = $refuel({line}) end")
 }

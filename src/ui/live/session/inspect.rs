@@ -38,7 +38,7 @@ pub(in crate::ui::live) fn inspect(
     let has_a_notation =
         matches!(rule.transition(), Transition::Table(_) | Transition::Threshold(_));
 
-    if rule.is_compiled() && grid.dims().is_none() && !rule.leaves_empty_space_empty() {
+    if has_a_notation && grid.dims().is_none() && !rule.leaves_empty_space_empty() {
         let reason = "With B0 on an infinite grid, the cells shown are those that differ from the \
             background. Use a finite grid to follow one.";
         return Some(Inspection {

@@ -1,7 +1,7 @@
 //! What the answers so far say about a neighbourhood, and so which further answers are possible.
 
-use super::query::{Lattice, Query};
 use crate::rule::Offset;
+use crate::script::interpret::{Query, Scope};
 
 /// Up to this many unknown neighbours, the sums that they can make are worked out one by one.
 const EXACT_SUM_CELLS: usize = 48;
@@ -15,9 +15,9 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn new(lattice: &Lattice) -> Self {
-        let states = usize::from(lattice.states);
-        let size = lattice.neighborhood.size();
+    pub fn new(scope: &Scope) -> Self {
+        let states = usize::from(scope.states);
+        let size = scope.neighborhood.size();
         Knowledge { size, seen: vec![0; states], counts: vec![None; states], sum: None }
     }
 
@@ -127,8 +127,8 @@ mod tests {
 
     #[test]
     fn the_possible_answers_are_those_that_real_neighbourhoods_give() {
-        let lattice = Lattice { states: 4, neighborhood: Neighborhood::von_neumann(1) };
-        let offsets: Vec<Offset> = lattice.neighborhood.offsets().collect();
+        let scope = Scope { states: 4, neighborhood: Neighborhood::von_neumann(1) };
+        let offsets: Vec<Offset> = scope.neighborhood.offsets().collect();
         let answer = |query, cells: usize| {
             let mut states = (0..4).map(|index| cells >> (2 * index) & 3);
             match query {
@@ -142,7 +142,7 @@ mod tests {
         for _ in 0..500 {
             let mut queries: Vec<Query> = offsets.iter().copied().map(Query::State).collect();
             queries.extend((0..4).map(Query::Count).chain([Query::Sum]));
-            let (mut knowledge, mut real) = (Knowledge::new(&lattice), Vec::from_iter(0..256));
+            let (mut knowledge, mut real) = (Knowledge::new(&scope), Vec::from_iter(0..256));
             while !queries.is_empty() {
                 let query = queries.swap_remove(random.below(queries.len() as u64) as usize);
                 let given: BTreeSet<_> = real.iter().map(|&cells| answer(query, cells)).collect();

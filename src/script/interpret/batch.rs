@@ -8,17 +8,13 @@ use mlua::{Lua, Value};
 use super::query::{Asked, Query, probability};
 use super::{RuleFunction, draw_to_unit};
 use crate::base::random::RowDraws;
-use crate::base::{Cancel, Grid, Result};
-use crate::engine::Universe;
-use crate::kernel::bytes::Padded;
-use crate::rule::Offset;
-use crate::script::sandbox::{Failure, Halt, Sandbox, raise};
+use crate::base::{Cancel, Error, Padded, Result};
+use crate::rule::{Generation, Offset, Place};
+use crate::script::sandbox::{Failure, Halt, raise};
 
 const BATCH_CELLS: usize = 4096;
 /// A rule may ask for every neighbour, and each gets an array as long as the batch.
 const BATCH_ANSWERS: usize = 1 << 20;
-/// Neighbourhoods are drawn in errors up to this range.
-const RANGE_DRAWN: u32 = 7;
 /// Sets the interpreter's `math.random` apart from that of the hooks.
 const RANDOM_OCCASION: u64 = u64::MAX;
 
@@ -49,9 +45,7 @@ impl Batch<'_> {
 
     /// The states at `offset` from `length` cells, starting with (`x`, `y`).
     fn states(&self, x: usize, y: usize, offset: Offset, length: usize) -> &[u8] {
-        let Padded { cells, margin, stride, .. } = *self.board;
-        let shifted = |place: usize, by: i32| (place + margin).wrapping_add_signed(by as isize);
-        &cells[shifted(y, offset.dy) * stride + shifted(x, offset.dx)..][..length]
+        self.board.cells_from((x, y), (offset.dx, offset.dy), length)
     }
 
     /// For each cell, the total weight of its neighbours, by a sliding window over each span.
@@ -59,7 +53,7 @@ impl Batch<'_> {
         let mut totals = vec![0; self.cells.len()];
         let mut done = 0;
         for (y, columns) in self.rows() {
-            for span in self.rule.lattice.neighborhood.spans() {
+            for span in self.rule.scope.neighborhood.spans() {
                 let rest = (span.last - span.first) as usize;
                 let first = Offset::new(span.first, span.dy);
                 let states = self.states(columns.start, y, first, columns.len() + rest);
@@ -78,7 +72,7 @@ impl Batch<'_> {
 
     /// Each cell's answer: a string of bytes if they fit, because Lua unpacks that fastest.
     fn column(&self, lua: &Lua, asked: &Asked) -> mlua::Result<Value> {
-        let answers: Vec<u32> = match self.rule.lattice.query(asked).map_err(raise)? {
+        let answers: Vec<u32> = match self.rule.scope.query(asked).map_err(raise)? {
             Query::State(offset) => {
                 let rows = self.rows().map(|(y, x)| self.states(x.start, y, offset, x.len()));
                 return lua.create_string(rows.collect::<Vec<_>>().concat()).map(Value::String);
@@ -88,7 +82,9 @@ impl Batch<'_> {
             Query::X => self.rows().flat_map(|(_, columns)| columns.map(|x| x as u32)).collect(),
             Query::Y => self.rows().flat_map(|(y, x)| x.map(move |_| y as u32)).collect(),
             // The cell has these without asking for a column.
-            Query::Generation | Query::Chance(_) | Query::Random => Vec::new(),
+            Query::Generation | Query::Width | Query::Height | Query::Chance(_) | Query::Random => {
+                Vec::new()
+            }
         };
         if answers.iter().fold(0, |bits, answer| bits | answer) > 255 {
             return lua.create_sequence_from(answers).map(Value::Table);
@@ -107,93 +103,75 @@ impl Batch<'_> {
         Ok(chance.map_or(Value::Number(draw_to_unit(draw)), |p| Value::Boolean(p.accepts(draw))))
     }
 
-    fn run(&self, sandbox: &Sandbox, next: &mut [u8]) -> Result<Result<(), Failure>> {
+    fn run(&self, target: &mut [u8]) -> Result<Result<(), Failure>> {
+        let sandbox = &self.rule.sandbox;
         let result = sandbox.own(sandbox.lua.scope(|scope| {
             let column = scope.create_function(|lua, asked| self.column(lua, &asked))?;
             let draw = scope.create_function(|_, arguments| self.draw(arguments))?;
-            let arguments = (self.cells.len(), self.generation as i64, column, draw);
+            let arguments = (
+                self.cells.len(),
+                self.generation as i64,
+                self.board.width,
+                self.board.height,
+                column,
+                draw,
+            );
             Ok(sandbox.call(&self.rule.run_batch, arguments))
         }))?;
         Ok(result.and_then(|result| match result {
             Value::String(states) => {
-                next.copy_from_slice(&states.as_bytes());
+                let mut states = &states.as_bytes()[..];
+                for (y, columns) in self.rows() {
+                    let row = states.split_off(..columns.len()).unwrap_or_default();
+                    target[y * self.board.stride..][columns].copy_from_slice(row);
+                }
                 Ok(())
             }
             other => {
                 let returned = other.as_table().and_then(|wrapper| wrapper.raw_get(1).ok());
-                Err(self.rule.not_a_state(sandbox, &returned.unwrap_or(Value::Nil)))
+                Err(self.rule.not_a_state(&returned.unwrap_or(Value::Nil)))
             }
         }))
     }
 
-    fn describe_cell(&self, at: usize) -> String {
-        let (lattice, (x, y)) = (&self.rule.lattice, self.position(at));
-        let range = lattice.neighborhood.range().min(RANGE_DRAWN) as i32;
-        let width = (lattice.states - 1).to_string().len();
-        let show = |offset| match lattice.sees(offset) {
-            true => format!("{:width$}", self.states(x, y, offset, 1)[0]),
-            false => format!("{:>width$}", "."),
-        };
-        let row =
-            |dy| Vec::from_iter((-range..=range).map(|dx| show(Offset::new(dx, dy)))).join(" ");
-        let rows = Vec::from_iter((-range..=range).map(row)).join("\n");
-        let generation = self.generation;
-        format!(
-            "this happens at ({x}, {y}) in generation {generation}, in the neighbourhood\n{rows}"
-        )
+    fn report(&self, failure: Failure) -> Error {
+        let at: usize = self.rule.current_cell.call(()).unwrap_or(1);
+        let (x, y) = self.position(at.min(self.cells.len()));
+        let place =
+            Place { x: x as i64, y: y as i64, generation: self.generation, ..Place::default() };
+        self.rule.report(failure, place, |offset| self.states(x, y, offset, 1)[0])
     }
 }
 
 impl RuleFunction {
-    /// Runs one generation, unless it is cancelled.
-    pub(in crate::script) fn step(
-        &self,
-        sandbox: &Sandbox,
-        universe: &mut Universe,
-        cancel: &Cancel,
-    ) -> Result<bool> {
-        let (seed, generation) = (universe.settings().seed, universe.generation().wrapping_u64());
-        let neighborhood = &self.lattice.neighborhood;
-        let size = (BATCH_ANSWERS / neighborhood.size()).clamp(1, BATCH_CELLS);
-        let meter = sandbox.meter();
-        sandbox.reseed(&[RANDOM_OCCASION, generation]);
-        meter.start(cancel);
-        let (grid, before) = (universe.grid(), universe.generation().clone());
-        universe.step_with(|board, next| {
-            // A function may look farther than the rule that it was compiled to.
-            let margin = neighborhood.range() as usize;
-            let wider = (board.margin < margin).then(|| with_margin(&board, grid, margin));
-            let stride = board.width + 2 * margin;
-            let board = match &wider {
-                Some(cells) => Padded { cells, margin, stride, ..board },
-                None => board,
-            };
-            for (index, next) in next.chunks_mut(size).enumerate() {
-                let cells = index * size..index * size + next.len();
-                let drawn = Cell::default();
-                let batch = Batch { rule: self, board: &board, cells, seed, generation, drawn };
-                meter.renew();
-                if let Err(failure) = batch.run(sandbox, next)? {
-                    if matches!(meter.halted(), Some(Halt::Cancelled)) {
-                        return Ok(false);
-                    }
-                    let at: usize = self.current_cell.call(()).unwrap_or(1);
-                    return Err(sandbox
-                        .report(failure)
-                        .help(batch.describe_cell(at.min(next.len()))));
-                }
-            }
-            Ok(true)
-        })?;
-        Ok(*universe.generation() != before)
+    /// A generation that does not finish changes no parameter.
+    pub(in crate::script) fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()> {
+        let _turn = self.sandbox.take_turn();
+        let params = self.sandbox.copy_params()?;
+        self.run_batches(generation, cancel)
+            .or_else(|error| self.sandbox.put_back_params(&params).and(Err(error)))
     }
-}
 
-fn with_margin(board: &Padded<'_>, grid: Grid, margin: usize) -> Vec<u8> {
-    let state_at = |(x, y): (i64, i64)| {
-        board.cells[(y as usize + board.margin) * board.stride + x as usize + board.margin]
-    };
-    let seen = grid.rect().grown(margin as u64);
-    let row = |y| (seen.x..seen.right()).map(move |x| grid.resolve(x, y).map_or(0, state_at));
-    (seen.y..seen.bottom()).flat_map(row).collect()
+    fn run_batches(
+        &self,
+        Generation { source, target, number, seed }: Generation,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        let size = (BATCH_ANSWERS / self.scope.neighborhood.size()).clamp(1, BATCH_CELLS);
+        let (meter, all) = (self.sandbox.meter(), source.width * source.height);
+        self.sandbox.reseed(&[RANDOM_OCCASION, number]);
+        // A deadline must not cut a generation short, or a slow rule would never finish one.
+        meter.start(&cancel.without_deadline());
+        for first in (0..all).step_by(size) {
+            let (cells, drawn) = (first..all.min(first + size), Cell::default());
+            let batch =
+                Batch { rule: self, board: &source, cells, seed, generation: number, drawn };
+            meter.renew();
+            batch.run(target)?.map_err(|failure| match meter.halted() {
+                Some(Halt::Cancelled) => Error::interrupted(),
+                _ => batch.report(failure),
+            })?;
+        }
+        Ok(())
+    }
 }

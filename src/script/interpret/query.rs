@@ -9,8 +9,8 @@ use crate::base::{Error, Result};
 use crate::rule::{Neighborhood, Offset};
 use crate::script::sandbox::{as_number, as_whole, key_name, state_argument, unknown, wrong};
 
-/// Every field and method of `cell`. The first nine are the 3x3 block, in row order.
-pub(in crate::script) const MEMBERS: [&str; 17] = [
+/// The fields of `cell`. The first nine are the 3x3 block, in row order.
+pub(in crate::script) const FIELDS: [&str; 14] = [
     "nw",
     "n",
     "ne",
@@ -23,15 +23,14 @@ pub(in crate::script) const MEMBERS: [&str; 17] = [
     "x",
     "y",
     "generation",
-    "count",
-    "sum",
-    "at",
-    "chance",
-    "random",
+    "width",
+    "height",
 ];
+pub(in crate::script) const METHODS: [&str; 6] =
+    ["count", "sum", "at", "chance", "random", "neighbors"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Query {
+pub(in crate::script) enum Query {
     State(Offset),
     Count(u8),
     Sum,
@@ -40,38 +39,49 @@ pub(super) enum Query {
     X,
     Y,
     Generation,
+    Width,
+    Height,
 }
 
 /// A member's name and two arguments, as Lua passes them.
-pub(super) type Asked = (Value, Value, Value);
+pub(in crate::script) type Asked = (Value, Value, Value);
 
 /// The cells that a rule is about.
 #[derive(Clone, Debug)]
-pub(in crate::script) struct Lattice {
+pub(in crate::script) struct Scope {
     pub states: u16,
     pub neighborhood: Neighborhood,
 }
 
-impl Lattice {
-    pub(super) fn query(&self, (member, first, second): &Asked) -> Result<Query> {
-        let name = member.as_string().map(|name| name.as_bytes());
-        let find = |name: &[u8]| MEMBERS.iter().position(|member| member.as_bytes() == name);
-        let index = name.and_then(|name| find(&name));
-        let index = index.ok_or_else(|| unknown("field of `cell`", &key_name(member), &MEMBERS))?;
-        match MEMBERS[index] {
-            "x" => Ok(Query::X),
-            "y" => Ok(Query::Y),
-            "generation" => Ok(Query::Generation),
+impl Scope {
+    pub fn field(&self, name: &str) -> Option<Query> {
+        Some(match FIELDS.iter().position(|field| *field == name)? {
+            near @ ..9 => Query::State(Offset::BLOCK[near]),
+            far => [Query::X, Query::Y, Query::Generation, Query::Width, Query::Height][far - 9],
+        })
+    }
+
+    pub fn query(&self, (member, first, second): &Asked) -> Result<Query> {
+        let name = member.as_string().and_then(|name| name.to_str().ok());
+        match name.as_deref().unwrap_or_default() {
             "count" => state_argument(first, self.states).map(Query::Count),
             "sum" => Ok(Query::Sum),
             "chance" => probability(first).map(Query::Chance),
             "random" => Ok(Query::Random),
             "at" => self.neighbor(Offset::new(distance(first)?, distance(second)?)),
-            _ => self.neighbor(Offset::BLOCK[index]),
+            name => match self.field(name) {
+                Some(Query::State(offset)) => self.neighbor(offset),
+                Some(query) => Ok(query),
+                None => Err(unknown(
+                    "field of `cell`",
+                    &key_name(member),
+                    &[&FIELDS[..], &METHODS].concat(),
+                )),
+            },
         }
     }
 
-    pub(super) fn sees(&self, offset: Offset) -> bool {
+    pub fn sees(&self, offset: Offset) -> bool {
         offset == Offset::CENTER || self.neighborhood.contains(offset)
     }
 
@@ -98,7 +108,7 @@ impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Query::State(offset) => match Offset::BLOCK.iter().position(|&near| near == offset) {
-                Some(index) => write!(f, "cell.{}", MEMBERS[index]),
+                Some(index) => write!(f, "cell.{}", FIELDS[index]),
                 None => write!(f, "cell:at({}, {})", offset.dx, offset.dy),
             },
             Query::Count(state) => write!(f, "cell:count({state})"),
@@ -110,6 +120,8 @@ impl fmt::Display for Query {
             Query::X => f.write_str("cell.x"),
             Query::Y => f.write_str("cell.y"),
             Query::Generation => f.write_str("cell.generation"),
+            Query::Width => f.write_str("cell.width"),
+            Query::Height => f.write_str("cell.height"),
         }
     }
 }

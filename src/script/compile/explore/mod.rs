@@ -1,34 +1,44 @@
 //! Turns a rule function into a decision diagram, by calling it once for each way in which its
 //! questions can be answered.
 
+mod knowledge;
+
 use std::cell::RefCell;
 
+use knowledge::Knowledge;
 use mlua::Value;
 use rustc_hash::FxHashMap;
 
-use super::RuleFunction;
-use super::knowledge::Knowledge;
-use super::query::{Asked, Query};
 use crate::base::random::Probability;
 use crate::base::{Cancel, Error, Result};
 use crate::rule::{Diagram, DiagramBuilder, Question, Step};
+use crate::script::interpret::{Asked, Query, RuleFunction};
 use crate::script::sandbox::{Failure, Halt, Sandbox, raise};
 
-/// Enough for each cell of a 3x3 block with 4 states, or for the state and the sum with 256.
-const MOST_PATHS: usize = 600_000;
-/// After this many paths, a rule that seems to have `HOPELESS` times too many is given up.
-const PATHS_BEFORE_ESTIMATE: usize = 30_000;
+/// After this share of its paths, a rule that seems to have `HOPELESS` times too many is given up.
+const SHARE_BEFORE_ESTIMATE: usize = 20;
 const HOPELESS: f64 = 25.0;
 const MOST_FAULTS: usize = 2_000;
 const MOST_DRAWS: u32 = 1_000;
 const QUESTIONS_DESCRIBED: usize = 30;
 
-pub(in crate::script) enum Compiled {
-    Diagram(Diagram),
-    /// Why not, in one line.
-    Not(String),
-    /// It has more paths than can be explored, in one line.
-    TooLarge(String),
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    /// For a rule that has a formula to fall back on.
+    Quick,
+    Thorough,
+}
+
+impl Effort {
+    /// The most paths, and the most calls and trips round loops on all of them.
+    fn limits(self) -> (usize, f64) {
+        match self {
+            // Each cell of a 3x3 block with 3 states.
+            Effort::Quick => (20_000, 1e6),
+            // The same with 4 states, or the state and the sum with 256.
+            Effort::Thorough => (600_000, 1e8),
+        }
+    }
 }
 
 /// A question on the present path.
@@ -144,76 +154,67 @@ impl Explorer {
     }
 }
 
-impl RuleFunction {
-    pub(in crate::script) fn compile(
-        &self,
-        sandbox: &Sandbox,
-        cancel: &Cancel,
-    ) -> Result<Compiled> {
-        let size = self.lattice.neighborhood.size();
-        let most_paths = MOST_PATHS.max(3 * (size + 1));
-        let explorer = RefCell::new(Explorer {
-            path: Vec::new(),
-            asked_at: FxHashMap::default(),
-            knowledge: Knowledge::new(&self.lattice),
-            passed: 0,
-            draws: 0,
-            builder: DiagramBuilder::default(),
-        });
-        let meter = sandbox.meter();
-        let ask = |_: &mlua::Lua, asked: Asked| {
-            let query = self.lattice.query(&asked).map_err(raise)?;
-            if query == Query::Sum && size * usize::from(self.lattice.states - 1) > most_paths {
-                return Err(meter.halt(Halt::Refused("has too many possible sums".into())));
-            }
-            let mut explorer = explorer.borrow_mut();
-            if explorer.passed == explorer.path.len() {
-                meter.check()?;
-            }
-            Ok(match (query, explorer.answer(query).map_err(|halt| meter.halt(halt))?) {
-                (Query::Chance(_), answer) => Value::Boolean(answer == 1),
-                (_, answer) => Value::Integer(answer as i64),
-            })
-        };
-        meter.start_probing(cancel);
-        let root = sandbox.own(sandbox.lua.scope(|scope| {
-            let ask = scope.create_function(ask)?;
-            Ok(explore(sandbox, &explorer, most_paths, || self.probe(sandbox, &ask)))
-        }))??;
-        let neighborhood = self.lattice.neighborhood.clone();
-        Ok(root.map_or_else(
-            |refusal| refusal,
-            |root| Compiled::Diagram(explorer.into_inner().builder.finish(neighborhood, root)),
-        ))
-    }
+/// `None` if it has too many paths, or does what a diagram cannot. The clock has no say in that.
+pub(super) fn explore(
+    function: &RuleFunction,
+    effort: Effort,
+    cancel: &Cancel,
+) -> Result<Option<Diagram>> {
+    let (scope, sandbox) = (&function.scope, &function.sandbox);
+    let (size, (most_paths, most_steps)) = (scope.neighborhood.size(), effort.limits());
+    // Any rule that only counts its neighbours has room.
+    let most_paths = most_paths.max(3 * (size + 1));
+    let most_steps = most_steps.max(10.0 * most_paths as f64);
+    let explorer = RefCell::new(Explorer {
+        path: Vec::new(),
+        asked_at: FxHashMap::default(),
+        knowledge: Knowledge::new(scope),
+        passed: 0,
+        draws: 0,
+        builder: DiagramBuilder::default(),
+    });
+    let meter = sandbox.meter();
+    let ask = |_: &mlua::Lua, asked: Asked| {
+        let query = scope.query(&asked).map_err(raise)?;
+        if query == Query::Sum && size * usize::from(scope.states - 1) > most_paths {
+            return Err(meter.halt(Halt::OutOfSteps));
+        }
+        let mut explorer = explorer.borrow_mut();
+        if explorer.passed == explorer.path.len() {
+            meter.check()?;
+        }
+        Ok(match (query, explorer.answer(query).map_err(|halt| meter.halt(halt))?) {
+            (Query::Chance(_), answer) => Value::Boolean(answer == 1),
+            (_, answer) => Value::Integer(answer as i64),
+        })
+    };
+    sandbox.start_probing(most_steps, cancel);
+    let root = sandbox.own(sandbox.lua.scope(|scope| {
+        let ask = scope.create_function(ask)?;
+        Ok(try_paths(sandbox, &explorer, most_paths, || function.probe(&ask)))
+    }))??;
+    // The meter looks only now and then, and when it does depends on the collector.
+    let root = root.filter(|_| sandbox.take_steps() <= most_steps);
+    Ok(root.map(|root| explorer.into_inner().builder.finish(scope.neighborhood.clone(), root)))
 }
 
-/// The root of the diagram, or why there is none.
-fn explore(
+/// The root of the diagram.
+fn try_paths(
     sandbox: &Sandbox,
     explorer: &RefCell<Explorer>,
     most_paths: usize,
     probe: impl Fn() -> Result<u8, Failure>,
-) -> Result<Result<Step, Compiled>> {
+) -> Result<Option<Step>> {
     let (mut faults, mut first_fault) = (0, None::<Error>);
     for paths in 1..=most_paths {
         let result = probe();
         let mut explorer = explorer.borrow_mut();
-        let step = match (result, sandbox.meter().halted()) {
-            (Ok(state), _) => Step::Become(state),
-            (Err(failure), Some(Halt::Cancelled)) => return Err(sandbox.report(failure)),
-            (Err(_), Some(Halt::OutOfTime)) => {
-                return Ok(Err(Compiled::TooLarge("the rule takes too long to explore".into())));
-            }
-            (Err(Failure { line, .. }), Some(Halt::Refused(action))) => {
-                let place = line.map(|line| format!(" (line {line})")).unwrap_or_default();
-                return Ok(Err(Compiled::Not(format!("the rule {action}{place}"))));
-            }
-            (Err(_), None) if faults == MOST_FAULTS => {
-                let why = format!("the rule fails in more than {MOST_FAULTS} ways");
-                return Ok(Err(Compiled::Not(why)));
-            }
-            (Err(failure), None) => {
+        let step = match result.map_err(|failure| (failure, sandbox.meter().halted())) {
+            Ok(state) => Step::Become(state),
+            Err((_, Some(Halt::Cancelled))) => return Err(Error::interrupted()),
+            Err((failure, Some(Halt::OutOfTime))) => return Err(sandbox.report(failure)),
+            Err((_, halt)) if halt.is_some() || faults == MOST_FAULTS => break,
+            Err((failure, _)) => {
                 let fault = sandbox.report(failure).help(explorer.describe_path());
                 faults += 1;
                 first_fault.get_or_insert_with(|| fault.clone());
@@ -222,18 +223,14 @@ fn explore(
         };
         if let Some(root) = explorer.end_path(step) {
             // If no cell can pass, there is no need to wait for one to fail.
-            return first_fault.filter(|_| faults == paths).map_or(Ok(Ok(root)), Err);
+            return first_fault.filter(|_| faults == paths).map_or(Ok(Some(root)), Err);
         }
-        if paths % 64 == 0 {
-            sandbox.meter().renew();
-        }
-        if paths == PATHS_BEFORE_ESTIMATE
+        sandbox.meter().renew();
+        if paths == most_paths / SHARE_BEFORE_ESTIMATE
             && paths as f64 > explorer.share_explored() * HOPELESS * most_paths as f64
         {
             break;
         }
     }
-    let why = "the rule has too many paths through its questions; \
-               `cell:count` and `cell:sum` need far fewer than single neighbours";
-    Ok(Err(Compiled::TooLarge(why.into())))
+    Ok(None)
 }

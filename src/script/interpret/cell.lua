@@ -1,6 +1,6 @@
 -- The `cell` that a rule is given: once as a probe, whose every question goes to the host, and
 -- once for the interpreter, which reads arrays that the host fills for a batch of cells at a time.
-local core, rule, state_count, listed_fields, counts_plainly = ...
+local core, rule, state_count, listed_fields, counts_plainly, spans = ...
 local params, misuse = core.params, core.misuse
 local check_state, select = core.check_state, select
 
@@ -24,6 +24,26 @@ for _, method in ipairs { "count", "sum", "at", "chance", "random" } do
     return ask(method, first, second)
   end
 end
+
+-- Each span is a run of neighbours along a row: dy, and the first and last dx.
+local function neighbors_for(object)
+  return function(self, extra)
+    if self ~= object then misuse("cell", "neighbors") end
+    if extra ~= nil then refuse_argument("neighbors") end
+    local index, dy, dx, last = 0, 0, 0, 0
+    return function()
+      if dx == last then
+        local span = spans[index + 1]
+        if not span then return end
+        index, dy, dx, last = index + 1, span[1], span[2] - 1, span[3]
+      end
+      dx = dx + 1
+      return dx, dy
+    end
+  end
+end
+
+probe.neighbors = neighbors_for(probe)
 core.seal("cell", probe, function(_, field) return ask(field) end)
 
 local function run_probe(host_ask)
@@ -46,7 +66,8 @@ local function field_column(field)
   return answers
 end
 
-local cell = { state = 0, generation = 0 }
+local cell = { state = 0, generation = 0, width = 0, height = 0 }
+cell.neighbors = neighbors_for(cell)
 
 function cell.count(self, state)
   if self ~= cell then misuse("cell", "count") end
@@ -106,13 +127,13 @@ for state = 0, state_count - 1 do as_state[state] = state end
 local next_states = {}
 
 -- Returns the next states as a string, or what the rule returned in place of one, in a table.
-local function run_batch(size, generation, host_column, host_draw)
+local function run_batch(size, generation, width, height, host_column, host_draw)
   current, fields, counts, neighbors, column_for, draw = 1, {}, {}, {}, host_column, host_draw
   -- Locals are faster than the variables of an outer function.
   local this, step, settings, states, results = cell, rule, params, as_state, next_states
   local own_states, listed, listed_count = column("state"), {}, #listed_fields
   for index, field in ipairs(listed_fields) do listed[index] = column(field) end
-  this.generation = generation
+  this.generation, this.width, this.height = generation, width, height
   for at = 1, size do
     current, this.state = at, own_states[at]
     -- Fields that the source mentions are cheaper to store than to look up on demand.

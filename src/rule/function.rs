@@ -1,0 +1,124 @@
+//! The function that a rule was written as, which goes wherever the rule goes.
+
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::ir::Formula;
+use super::{Neighborhood, Offset, Rule, Transition};
+use crate::base::{Cancel, Error, Grid, Padded, Result};
+
+/// Where and when a cell is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Place {
+    pub x: i64,
+    pub y: i64,
+    /// The one being read.
+    pub generation: u64,
+    /// The grid's width and height; 0 if that side is infinite.
+    pub dims: (u64, u64),
+}
+
+impl Place {
+    pub fn on(grid: Grid, x: i64, y: i64, generation: u64) -> Place {
+        Place { x, y, generation, dims: (grid.width().unwrap_or(0), grid.height().unwrap_or(0)) }
+    }
+
+    /// A rule's fault, with the cell that met it.
+    pub fn blame(&self, fault: Error) -> Error {
+        let Place { x, y, generation, .. } = self;
+        fault.help(format!("this happened to the cell at ({x}, {y}) in generation {generation}"))
+    }
+}
+
+/// All that a rule can know about one cell.
+pub(crate) struct Surroundings<'a> {
+    pub state_at: &'a dyn Fn(Offset) -> u8,
+    /// Its random draws, by number.
+    pub draw: &'a dyn Fn(u32) -> u32,
+    pub place: Place,
+}
+
+/// One generation of a whole finite grid.
+pub(crate) struct Generation<'a> {
+    pub source: Padded<'a>,
+    /// Cell (x, y) goes to `y * source.stride + x`.
+    pub target: &'a mut [u8],
+    pub number: u64,
+    pub seed: u64,
+}
+
+pub(crate) trait CellFunction: Debug + Send + Sync + RefUnwindSafe {
+    /// The cells that it may ask for, which can be more than its rule depends on.
+    fn neighborhood(&self) -> &Neighborhood;
+
+    /// Calls it for one cell.
+    fn next_state(&self, cell: &Surroundings, cancel: &Cancel) -> Result<u8>;
+
+    /// Calls it for every cell, in row order.
+    fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()>;
+
+    /// The rule that trying every path through it gives, however long that takes; `None` if there
+    /// are too many.
+    fn explored(&self) -> Option<&Rule>;
+}
+
+impl Rule {
+    /// With the function that it comes from, and that function's formula if it has one.
+    pub(crate) fn with_function(
+        self,
+        function: Arc<dyn CellFunction>,
+        formula: Option<Formula>,
+    ) -> Rule {
+        Rule { function: Some(function), formula, ..self }
+    }
+
+    pub(crate) fn function(&self) -> Option<&Arc<dyn CellFunction>> {
+        self.function.as_ref()
+    }
+
+    /// Whether both come from one compile of one function.
+    pub(crate) fn has_the_function_of(&self, other: &Rule) -> bool {
+        self.function().zip(other.function()).is_some_and(|(own, theirs)| Arc::ptr_eq(own, theirs))
+    }
+
+    /// A formula for a rule that has no kernel of its family's own.
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        match self.transition() {
+            Transition::Formula(formula) => Some(formula),
+            Transition::Diagram(_) => self
+                .formula
+                .as_ref()
+                .filter(|formula| formula.neighborhood().range() == self.range()),
+            _ => None,
+        }
+    }
+
+    /// The same rule in a form that proofs work on, if it is a formula that has one.
+    pub(crate) fn explored(&self) -> Option<&Rule> {
+        match self.transition() {
+            Transition::Formula(formula) if !formula.knows_its_place() => {
+                self.function()?.explored()
+            }
+            _ => None,
+        }
+    }
+
+    /// What the rule means for a cell of a grid. Every fast path is tested against this.
+    pub(crate) fn next_state_of(&self, cell: &Surroundings, cancel: &Cancel) -> Result<u8> {
+        let known = match self.transition() {
+            Transition::Formula(formula) => formula.next_state(cell),
+            Transition::Scripted(_) => None,
+            _ => {
+                return self
+                    .next_state(cell.state_at, cell.draw)
+                    .map_err(|fault| cell.place.blame(fault));
+            }
+        };
+        match (known, self.function()) {
+            (Some(state), _) => Ok(state),
+            (None, Some(function)) => function.next_state(cell, cancel),
+            (None, None) => Err(Error::new("this rule runs only in the Lua interpreter")),
+        }
+    }
+}

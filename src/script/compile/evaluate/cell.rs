@@ -1,0 +1,193 @@
+//! The fields and methods of `cell`.
+
+use super::value::{Atom, Value, nth};
+use super::{Evaluator, Step};
+use crate::rule::Offset;
+use crate::rule::ir::{Binary, Cone, Id, Op, Source, Span, Unary};
+use crate::script::compile::refusal::Reason;
+use crate::script::interpret::{METHODS, Query};
+
+/// Counting a state that depends on the cell compares each neighbour, unless there are this many
+/// times more neighbours than states.
+const NEIGHBORS_FOR_A_COUNT: usize = 20;
+const DRAWS: f64 = (1u64 << 32) as f64;
+
+impl Evaluator<'_> {
+    pub(super) fn cell_member(&mut self, key: &Atom) -> Step<Value> {
+        let name = match key {
+            Atom::Text(name) => String::from_utf8_lossy(name),
+            Atom::UnknownText => return self.refuse(Reason::BuildsText),
+            _ => return self.fail(),
+        };
+        let (source, within) = match self.function.scope.field(&name) {
+            _ if METHODS.contains(&&*name) => {
+                return Ok(Atom::BuiltIn(format!("cell.{name}").into()).into());
+            }
+            Some(Query::State(offset)) if self.function.scope.sees(offset) => {
+                (Source::State(offset), Span::ALL)
+            }
+            Some(Query::X) => (Source::X, Span::ALL),
+            Some(Query::Y) => (Source::Y, Span::ALL),
+            Some(Query::Generation) => (Source::Generation, Span::ALL),
+            Some(Query::Width) => (Source::Width, Span::new(1, i64::MAX)),
+            Some(Query::Height) => (Source::Height, Span::new(1, i64::MAX)),
+            _ => return self.fail(),
+        };
+        Ok(Atom::Int(self.builder.read(source, within)).into())
+    }
+
+    pub(super) fn cell_method(&mut self, name: &str, arguments: &[Value]) -> Step<Vec<Value>> {
+        let [own, first, second] = [0, 1, 2].map(|place| nth(arguments, place));
+        let is_cell = self.whose(&own, |atom| *atom == Atom::Cell);
+        self.require(is_cell)?;
+        let is_plain = match name {
+            "sum" | "random" | "neighbors" => self.whose(&first, Atom::is_nil),
+            "count" => self.whose(&second, |atom| *atom == Atom::Absent),
+            _ => is_cell,
+        };
+        self.require(is_plain)?;
+        let result = match name {
+            "sum" => Atom::Int(self.builder.read(Source::Sum, Span::ALL)),
+            "count" => {
+                let (is_left_out, one) =
+                    (self.whose(&first, |atom| *atom == Atom::Absent), self.int(1));
+                let state = self.fork(is_left_out, |this, is_left_out| {
+                    this.state(if is_left_out { &one } else { &first })
+                })?;
+                Atom::Int(self.count(state)?)
+            }
+            "at" => {
+                let (dx, dy) = (self.strictly_whole(&first)?, self.strictly_whole(&second)?);
+                return self.neighbor(dx, dy);
+            }
+            "random" => {
+                let draw = self.draw();
+                Atom::Float(self.builder.by_float(Binary::FloatMul, draw, DRAWS.recip()))
+            }
+            "chance" => return self.chance(&first).map(|outcome| vec![outcome]),
+            _ => return self.call_built_in("neighbors", &[]),
+        };
+        Ok(vec![result.into()])
+    }
+
+    /// The offset of the neighbour of this number, from 1; nothing after the last.
+    pub(super) fn nth_offset(&mut self, number: &Value) -> Step<Vec<Value>> {
+        let (number, neighborhood) = (self.as_whole(number)?, &self.function.scope.neighborhood);
+        let is_one = self.is_in(number, Span::new(1, neighborhood.size() as i64));
+        self.fork(is_one, |this, is_one| {
+            let number =
+                Atom::Int(this.builder.assume(number, Span::new(1, neighborhood.size() as i64)));
+            let offset = |this: &mut Self, number: &[Atom]| {
+                let place = number[0].number().and_then(|id| this.builder.whole(id)).unwrap_or(1);
+                Ok(neighborhood
+                    .nth(place as usize - 1)
+                    .map(|Offset { dx, dy }| vec![this.int(dx.into()), this.int(dy.into())]))
+            };
+            match this.cases_of(&[&number]) {
+                _ if !is_one => Ok(Vec::new()),
+                Some(_) => this.tabulate(&[&number], offset),
+                None => this.refuse(Reason::TooLarge),
+            }
+        })
+    }
+
+    /// The cell takes no strings for numbers.
+    fn strictly_whole(&mut self, value: &Value) -> Step<Id> {
+        self.each_member(value, |this, atom| {
+            if atom.number().is_some() { this.whole(atom) } else { this.fail() }
+        })
+    }
+
+    /// A state, for which true and false are 1 and 0.
+    pub(super) fn state(&mut self, value: &Value) -> Step<Id> {
+        let states = Span::new(0, i64::from(self.function.scope.states) - 1);
+        self.each_member(value, |this, atom| {
+            let Atom::Bool(flag) = *atom else {
+                let state = this.strictly_whole(&atom.clone().into())?;
+                let is_state = this.is_in(state, states);
+                return this.require(is_state).map(|()| this.builder.assume(state, states));
+            };
+            Ok(this.builder.int(flag.into()))
+        })
+    }
+
+    fn count(&mut self, state: Id) -> Step<Id> {
+        let (neighborhood, span) = (&self.function.scope.neighborhood, self.builder.span(state));
+        if span.count() == 1 || neighborhood.size() > NEIGHBORS_FOR_A_COUNT * span.count() as usize
+        {
+            let count =
+                |state| Atom::Int(self.builder.read(Source::Count(state as u8), Span::ALL)).into();
+            let (counts, index) = (
+                Vec::from_iter((span.low..=span.high).map(count)),
+                self.builder.by_int(Binary::Sub, state, span.low),
+            );
+            let count = self.pick(index, &counts);
+            return self.as_whole(&count);
+        }
+        neighborhood.offsets().try_fold(self.builder.int(0), |count, offset| {
+            let neighbor = self.builder.read(Source::State(offset), Span::ALL);
+            let is_same = self.builder.binary(Binary::Equal, neighbor, state);
+            let one = self.builder.one_if(is_same);
+            self.spend(1).map(|()| self.builder.binary(Binary::Add, count, one))
+        })
+    }
+
+    fn state_at(&mut self, [dx, dy]: [Id; 2]) -> Option<Vec<Value>> {
+        let [dx, dy] = [dx, dy].map(|id| i32::try_from(self.builder.whole(id)?).ok());
+        let offset =
+            Some(Offset::new(dx?, dy?)).filter(|&offset| self.function.scope.sees(offset))?;
+        Some(vec![Atom::Int(self.builder.read(Source::State(offset), Span::ALL)).into()])
+    }
+
+    fn neighbor(&mut self, dx: Id, dy: Id) -> Step<Vec<Value>> {
+        let range = i64::from(self.function.scope.neighborhood.range());
+        let reach = Span::new(-range, range);
+        let mut offset = [dx, dy];
+        for along in &mut offset {
+            let is_near = self.is_in(*along, reach);
+            self.require(is_near)?;
+            *along = self.builder.assume(*along, reach);
+        }
+        let offset_atoms = offset.map(Atom::Int);
+        let Some(cases) = self.cases_of(&offset_atoms.each_ref()) else {
+            return self.refuse(Reason::TooLarge);
+        };
+        // Both often follow from one number, such as a direction, which has fewer cases.
+        let cuts = if cases > 1 { self.cuts.of(&self.builder, &offset) } else { Vec::new() };
+        for cut in cuts.iter().filter(|cut| cut.cases < cases) {
+            let Some(cone) = Cone::new(&self.builder, cut, &offset) else { continue };
+            let pair =
+                |case| offset.map(|along| cone.value(&mut self.builder, along, case, |id| id));
+            let pairs = Vec::from_iter((0..cut.cases).map(pair));
+            if pairs.as_flattened().iter().all(|&along| self.builder.whole(along).is_some()) {
+                let rows = Vec::from_iter(pairs.into_iter().map(|pair| self.state_at(pair)));
+                let index = cone.case(&mut self.builder, |id| id);
+                return self.columns(index, &rows);
+            }
+        }
+        self.tabulate(&offset_atoms.each_ref(), |this, pair| {
+            Ok(pair[0].number().zip(pair[1].number()).and_then(|pair| this.state_at(pair.into())))
+        })
+    }
+
+    /// The next draw's 32 bits, as a float.
+    fn draw(&mut self) -> Id {
+        let number = self.known(self.world.draws);
+        self.world.draws = self.builder.by_int(Binary::Add, number, 1);
+        let draw = self.builder.add(Op::Draw(number));
+        self.builder.unary(Unary::ToFloat, draw)
+    }
+
+    fn chance(&mut self, probability: &Value) -> Step<Value> {
+        let p = self.each_member(probability, |this, atom| {
+            if atom.number().is_some() { this.float(atom) } else { this.fail() }
+        })?;
+        let is_number = self.test(Binary::FloatEqual, p, p);
+        self.require(is_number)?;
+        // That is: the draw is below p * 2^32, rounded to the nearest whole number.
+        let scaled = self.builder.by_float(Binary::FloatMul, p, DRAWS);
+        let (draw, bound) = (self.draw(), self.builder.by_float(Binary::FloatSub, scaled, 0.5));
+        let succeeds = self.test(Binary::FloatAtMost, draw, bound);
+        Ok(self.boolean(succeeds))
+    }
+}

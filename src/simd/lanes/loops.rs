@@ -1,0 +1,223 @@
+//! One step on a block of cells, as a plain loop that the Rust compiler vectorises.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+use num_traits::PrimInt;
+
+use super::{CHUNK, Compare, Float, Logic, Pair, Step, Width};
+use crate::base::random::RowDraws;
+
+/// Lanes in memory. A single chunk stands for as many as are needed.
+pub(super) type Lanes<'a> = &'a [[u8; CHUNK]];
+
+#[inline(always)]
+fn each<T: Pod, const N: usize, const K: usize>(
+    output: &mut [u64],
+    inputs: [Lanes<'_>; K],
+    lane: impl Fn([T; K]) -> T,
+) {
+    assert!(inputs.iter().all(|input| !input.is_empty()));
+    for (at, output) in cast_slice_mut::<u64, [T; N]>(output).iter_mut().enumerate() {
+        let mut chunks = [[T::zeroed(); N]; K];
+        for (chunk, input) in chunks.iter_mut().zip(inputs) {
+            *chunk = pod_read_unaligned(&input[at.min(input.len() - 1)]);
+        }
+        for (index, output) in output.iter_mut().enumerate() {
+            *output = lane(from_fn(|operand| chunks[operand][index]));
+        }
+    }
+}
+
+#[inline(always)]
+fn convert<From: Pod, To: Pod>(output: &mut [u64], input: Lanes<'_>, lane: impl Fn(From) -> To) {
+    let inputs = input.as_flattened().chunks_exact(size_of::<From>());
+    for (output, input) in cast_slice_mut(output).iter_mut().zip(inputs) {
+        *output = lane(pod_read_unaligned(input));
+    }
+}
+
+/// The same loop for lanes of any width, with `U` and `S` as their unsigned and signed types.
+macro_rules! by_width {
+    ($width:expr, $output:expr, $inputs:expr, $lane:expr) => {
+        by_width!($width, $output, $inputs, $lane, 1 u8 i8, 2 u16 i16, 4 u32 i32, 8 u64 i64)
+    };
+    ($width:expr, $output:expr, $inputs:expr, $lane:expr, $($bytes:literal $u:ident $s:ident),+) => {
+        match $width {
+            $($bytes => {
+                type U = $u;
+                #[allow(dead_code)]
+                type S = $s;
+                each::<U, { CHUNK / $bytes }, _>($output, $inputs, $lane)
+            })+
+            _ => unreachable!("no such lanes for this step"),
+        }
+    };
+}
+
+#[inline(always)]
+fn bits<const K: usize>(
+    output: &mut [u64],
+    inputs: [Lanes<'_>; K],
+    lane: impl Fn([u64; K]) -> u64,
+) {
+    each::<u64, 8, K>(output, inputs, lane);
+}
+
+#[inline(always)]
+fn floats<const K: usize>(
+    output: &mut [u64],
+    inputs: [Lanes<'_>; K],
+    lane: impl Fn([f64; K]) -> f64,
+) {
+    each::<f64, 8, K>(output, inputs, lane);
+}
+
+/// Computes `step` from its operands. `from` is the width of the first, and `table` a lookup's.
+#[inline(always)]
+pub(super) fn compute(
+    (step, width): &(Step, Width),
+    ([a, b, c], from): ([Lanes<'_>; 3], Width),
+    table: &[u64],
+    out: &mut [u64],
+) {
+    match *step {
+        Step::Pair(op, ..) => pair(op, *width, [a, b], out),
+        Step::ShiftLeft(_, places) => {
+            by_width!(width, out, [a], |[a]| a.wrapping_shl(places.into()))
+        }
+        Step::ShiftRight(_, places) => {
+            by_width!(width, out, [a], |[a]| a.wrapping_shr(places.into()))
+        }
+        Step::Float(Float::Sqrt, _) => floats(out, [a], |[a]| a.sqrt()),
+        Step::Float(Float::Floor, _) => floats(out, [a], |[a]| a.floor()),
+        Step::Float(Float::Ceil, _) => floats(out, [a], |[a]| a.ceil()),
+        Step::Compare(op, ..) => compare(op, *width, [a, b], out),
+        Step::Logic(Logic::And, ..) => bits(out, [a, b], |[a, b]| a & b),
+        Step::Logic(Logic::Or, ..) => bits(out, [a, b], |[a, b]| a | b),
+        Step::Logic(Logic::Xor, ..) => bits(out, [a, b], |[a, b]| a ^ b),
+        Step::Logic(Logic::NotAnd, ..) => bits(out, [a, b], |[a, b]| !a & b),
+        Step::Select(..) => bits(out, [a, b, c], |[mask, yes, no]| mask & yes | !mask & no),
+        Step::AddIf(..) => {
+            by_width!(width, out, [a, b, c], |[mask, a, b]| a.wrapping_add(b & mask))
+        }
+        Step::Widen { signed, .. } => widen((from, *width, signed), a, out),
+        Step::WidenMask(_) => widen((from, *width, true), a, out),
+        Step::Narrow { .. } | Step::NarrowMask(_) => match width {
+            1 => convert(out, a, |lane: u16| lane as u8),
+            2 => convert(out, a, |lane: u32| lane as u16),
+            _ => convert(out, a, |lane: u64| lane as u32),
+        },
+        Step::Lookup { entries, .. } => lookup(*width, a, (table, entries as usize), out),
+        Step::Draw { .. } => {
+            each::<u32, 16, 3>(out, [a, b, c], |[x, low, high]| RowDraws::hash(x, low, high))
+        }
+        Step::Variable(_) => bits(out, [a], |[first]| first),
+        _ => unreachable!("{step:?} computes nothing"),
+    }
+}
+
+#[inline(always)]
+fn pair(op: Pair, width: Width, ab: [Lanes<'_>; 2], out: &mut [u64]) {
+    macro_rules! up_to_four {
+        ($lane:expr) => { by_width!(width, out, ab, $lane, 1 u8 i8, 2 u16 i16, 4 u32 i32) };
+    }
+    macro_rules! shift {
+        ($method:ident) => {
+            by_width!(width, out, ab, |[a, b]| a.$method(b.min(64) as _), 4 u32 i32, 8 u64 i64)
+        };
+    }
+    match op {
+        Pair::Add => by_width!(width, out, ab, |[a, b]| a.wrapping_add(b)),
+        Pair::Sub => by_width!(width, out, ab, |[a, b]| a.wrapping_sub(b)),
+        Pair::Mul => by_width!(width, out, ab, |[a, b]| a.wrapping_mul(b)),
+        Pair::MulHigh => {
+            each::<u16, 32, 2>(out, ab, |[a, b]| ((u32::from(a) * u32::from(b)) >> 16) as u16)
+        }
+        Pair::MulHalves => bits(out, ab, |[a, b]| u64::from(a as u32) * u64::from(b as u32)),
+        Pair::And => bits(out, ab, |[a, b]| a & b),
+        Pair::Or => bits(out, ab, |[a, b]| a | b),
+        Pair::Xor => bits(out, ab, |[a, b]| a ^ b),
+        Pair::Min { signed: false } => up_to_four!(|[a, b]| a.min(b)),
+        Pair::Max { signed: false } => up_to_four!(|[a, b]| a.max(b)),
+        Pair::Min { signed: true } => up_to_four!(|[a, b]| (a as S).min(b as S) as U),
+        Pair::Max { signed: true } => up_to_four!(|[a, b]| (a as S).max(b as S) as U),
+        Pair::Shl => shift!(unbounded_shl),
+        Pair::Shr => shift!(unbounded_shr),
+        Pair::FloatAdd => floats(out, ab, |[a, b]| a + b),
+        Pair::FloatSub => floats(out, ab, |[a, b]| a - b),
+        Pair::FloatMul => floats(out, ab, |[a, b]| a * b),
+        Pair::FloatDiv => floats(out, ab, |[a, b]| a / b),
+    }
+}
+
+#[inline(always)]
+fn compare(op: Compare, width: Width, ab: [Lanes<'_>; 2], out: &mut [u64]) {
+    let mask = |holds: bool| f64::from_bits(u64::from(holds).wrapping_neg());
+    match op {
+        Compare::Equal => by_width!(width, out, ab, |[a, b]| U::from(a == b).wrapping_neg()),
+        Compare::Less { signed: false } => {
+            by_width!(width, out, ab, |[a, b]| U::from(a < b).wrapping_neg())
+        }
+        Compare::Less { signed: true } => {
+            by_width!(width, out, ab, |[a, b]| U::from((a as S) < b as S).wrapping_neg())
+        }
+        Compare::FloatEqual => floats(out, ab, |[a, b]| mask(a == b)),
+        Compare::FloatLess => floats(out, ab, |[a, b]| mask(a < b)),
+        Compare::FloatAtMost => floats(out, ab, |[a, b]| mask(a <= b)),
+    }
+}
+
+#[inline(always)]
+fn widen(how: (Width, Width, bool), a: Lanes<'_>, out: &mut [u64]) {
+    match how {
+        (1, 2, false) => convert::<u8, u16>(out, a, From::from),
+        (1, 4, false) => convert::<u8, u32>(out, a, From::from),
+        (1, _, false) => convert::<u8, u64>(out, a, From::from),
+        (2, 4, false) => convert::<u16, u32>(out, a, From::from),
+        (2, _, false) => convert::<u16, u64>(out, a, From::from),
+        (_, _, false) => convert::<u32, u64>(out, a, From::from),
+        (1, 2, true) => convert::<i8, i16>(out, a, From::from),
+        (1, 4, true) => convert::<i8, i32>(out, a, From::from),
+        (1, _, true) => convert::<i8, i64>(out, a, From::from),
+        (2, 4, true) => convert::<i16, i32>(out, a, From::from),
+        (2, _, true) => convert::<i16, i64>(out, a, From::from),
+        (_, _, true) => convert::<i32, i64>(out, a, From::from),
+    }
+}
+
+#[inline(always)]
+fn lookup(width: Width, index: Lanes<'_>, (table, entries): (&[u64], usize), out: &mut [u64]) {
+    match width {
+        1 if entries <= 24 => match_each::<u8, 64>(index, &cast_slice(table)[..entries], out),
+        2 if entries <= 12 => match_each::<u16, 32>(index, &cast_slice(table)[..entries], out),
+        1 => fetch::<u8>(index, &cast_slice(table)[..entries], out),
+        2 => fetch::<u16>(index, &cast_slice(table)[..entries], out),
+        4 => fetch::<u32>(index, &cast_slice(table)[..entries], out),
+        _ => fetch::<u64>(index, &table[..entries], out),
+    }
+}
+
+#[inline(always)]
+fn fetch<T: Pod + Into<u64>>(index: Lanes<'_>, table: &[T], out: &mut [u64]) {
+    assert!(!table.is_empty());
+    convert(out, index, |index: T| table[(index.into() as usize).min(table.len() - 1)]);
+}
+
+/// Comparing whole vectors with each of a few indices beats fetching entries one by one.
+#[inline(always)]
+fn match_each<T: PrimInt + Pod + From<u8>, const N: usize>(
+    index: Lanes<'_>,
+    table: &[T],
+    out: &mut [u64],
+) {
+    for (output, indices) in cast_slice_mut::<u64, [T; N]>(out).iter_mut().zip(index) {
+        let (indices, mut found): ([T; N], _) = (pod_read_unaligned(indices), [T::zero(); N]);
+        for (&entry, at) in table.iter().zip(0u8..) {
+            for (lane, &index) in found.iter_mut().zip(&indices) {
+                *lane = *lane | if index == at.into() { entry } else { T::zero() };
+            }
+        }
+        *output = found;
+    }
+}

@@ -57,7 +57,9 @@ impl Universe {
 
     /// Goes on under another rule. If the cells cannot, nothing changes.
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule.states() != self.rule().states() || !self.engine.retune(&rule) {
+        let is_alike = rule.states() == self.rule().states()
+            && rule.is_compiled() == self.rule().is_compiled();
+        if !is_alike || !self.engine.retune(&rule) {
             *self = self.rebuilt(rule, self.grid(), self.settings())?;
         } else {
             self.factory.retune(rule);

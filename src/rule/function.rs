@@ -58,6 +58,9 @@ pub(crate) trait CellFunction: Debug + Send + Sync + RefUnwindSafe {
     /// Calls it for every cell, in row order.
     fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()>;
 
+    /// Whether exploring it was quick when that was last tried.
+    fn has_few_paths(&self) -> bool;
+
     /// The rule that trying every path through it gives, however long that takes; `None` if there
     /// are too many.
     fn explored(&self) -> Option<&Rule>;

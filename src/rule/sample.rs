@@ -11,7 +11,11 @@ const SEARCH_WORK: usize = 30_000_000;
 const SIDE: u64 = 256;
 
 /// A neighbourhood that is mostly of two states, in any proportion.
-pub(super) fn random_cells(states: u16, cells: &[Offset], random: &mut Random) -> BTreeMap<Offset, u8> {
+pub(super) fn random_cells(
+    states: u16,
+    cells: &[Offset],
+    random: &mut Random,
+) -> BTreeMap<Offset, u8> {
     let [common, rare, center] = [(); 3].map(|()| random.below(states.into()) as u8);
     let (share, noise) = (random.unit(), random.unit().powi(3));
     let mut state = || match (random.unit() < noise, random.unit() < share) {
@@ -19,7 +23,10 @@ pub(super) fn random_cells(states: u16, cells: &[Offset], random: &mut Random) -
         (false, true) => common,
         (false, false) => rare,
     };
-    cells.iter().map(|&cell| (cell, if cell == Offset::CENTER { center } else { state() })).collect()
+    cells
+        .iter()
+        .map(|&cell| (cell, if cell == Offset::CENTER { center } else { state() }))
+        .collect()
 }
 
 /// Both rules must be compiled, and have the same states.
@@ -43,7 +50,8 @@ pub(super) fn difference(rules: [&Rule; 2]) -> Option<Difference> {
         if rules.iter().any(|rule| rule.is_random()) {
             circumstances += ", with the same draws";
         }
-        let words = |end: Option<u8>| end.map_or("fails".into(), |state| format!("becomes {state}"));
+        let words =
+            |end: Option<u8>| end.map_or("fails".into(), |state| format!("becomes {state}"));
         cells.retain(|_, state| *state != 0);
         Some(Difference::At { cells, outcomes: ends.map(|end| words(end) + &circumstances) })
     })

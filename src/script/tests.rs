@@ -117,7 +117,7 @@ fn a_compile_that_a_hook_sets_off_keeps_the_name_and_can_be_cancelled() {
     let mut plugin = load(
         "local laps = 1
          return { name = 'Laps', on_generation = function(grid) laps = 1 + grid.generation * 1e6 end,
-           rule = function(cell) local t = {} for i = 1, laps do t[i % 9] = i end return cell.n end }",
+           rule = function(cell) local t = {} for i = 1, laps do t[i] = i end return cell.n end }",
     );
     let (mut universe, cancel) = (blinker(&mut plugin), Cancel::new());
     assert!(!plugin.call(Hook::OnGeneration, &mut universe, (5, 5), &cancel).unwrap().interrupted);

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::cellwise::Cellwise;
 use crate::base::random::Random;
 use crate::base::{Error, Result};
-use crate::rule::{Diagram, Neighborhood, Offset, Question, Rule, Step, Threshold, Transition, sample};
+use crate::rule::{
+    Diagram, Neighborhood, Offset, Question, Rule, Step, Threshold, Transition, sample,
+};
 
 /// The work spent on a proof: a second or two.
 pub(in crate::rule) const PROOF_BUDGET: usize = 60_000_000;
@@ -34,7 +36,8 @@ impl Rule {
         }
         let undecided =
             |reason| Error::new(format!("cannot decide whether the rules are equal: {reason}"));
-        const UNPROVEN: &str = "they agree on every neighbourhood tried, but a proof is too much work";
+        const UNPROVEN: &str =
+            "they agree on every neighbourhood tried, but a proof is too much work";
         if !self.is_compiled() || !other.is_compiled() {
             return Err(undecided("an interpreted rule may depend on more than its neighbourhood"));
         } else if self.formula().zip(other.formula()).is_some_and(|(a, b)| a == b) {
@@ -47,7 +50,9 @@ impl Rule {
         let mut likely = suspects(self, &b).into_iter().chain(suspects(other, &a));
         let found = match likely.find(differs).map(Some).or_else(|| prove(self.states, &a, &b)) {
             Some(found) => found,
-            None => Some(samples(self.states, &a, &b).find(differs).ok_or_else(|| undecided(UNPROVEN))?),
+            None => Some(
+                samples(self.states, &a, &b).find(differs).ok_or_else(|| undecided(UNPROVEN))?,
+            ),
         };
         Ok(found.map(|mut cells| {
             cells.retain(|_, state| *state != 0);
@@ -132,7 +137,8 @@ fn suspects(rule: &Rule, other: &Diagram) -> Vec<Surroundings> {
 
 fn samples(states: u16, a: &Diagram, b: &Diagram) -> impl Iterator<Item = Surroundings> {
     let (cells, mut random) = (Cellwise::covering(states, &[a, b], 0).cells, Random::new(0));
-    (0..SEARCH_CELLS / (cells.len() + 8)).map(move |_| sample::random_cells(states, &cells, &mut random))
+    (0..SEARCH_CELLS / (cells.len() + 8))
+        .map(move |_| sample::random_cells(states, &cells, &mut random))
 }
 
 /// What the cell does, in words, with the odds if it draws at random.

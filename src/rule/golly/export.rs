@@ -31,7 +31,8 @@ impl Rule {
         } else if rule.knows_its_place() {
             return Err(refuse("the rule reads its position, the generation or the grid's size"));
         }
-        let diagram = rule.to_diagram().ok_or_else(|| refuse("the rule has too many cases to list"))?;
+        let diagram =
+            rule.to_diagram().ok_or_else(|| refuse("the rule has too many cases to list"))?;
         if let Some(fault) = diagram.faults().first() {
             return Err(refuse("the rule fails for some neighbourhoods").help(fault.message()));
         } else if !rule.leaves_empty_space_empty() {

@@ -123,6 +123,12 @@ impl Rule {
     }
 
     fn spelling(&self) -> Option<&Spelling> {
+        // A rule that a hook keeps changing is explored only when it is asked for its name.
+        if self.function().is_some_and(|function| function.has_few_paths())
+            && let Some(explored) = self.explored()
+        {
+            return explored.spelling();
+        }
         let simplest = || NOTATIONS.iter().find_map(|notation| (notation.spell)(self));
         self.proven.spelling.get_or_init(simplest).as_ref()
     }

@@ -115,7 +115,7 @@ impl Compiler {
         {
             let transition = Transition::Formula(formula.clone());
             present.rule = Rule::new(function.scope.states, transition)
-                .with_function(Version::of(&function), None);
+                .with_function(Version::of(&function, self.is_worth_exploring), None);
             (present.formula, present.diagram) = (Some(formula), None);
             present.reads.accept(changes);
             return Ok(());
@@ -137,7 +137,7 @@ impl Compiler {
         let Evaluation { formula, mut reads, bindings } = evaluation;
         let diagram = match &formula {
             Err(refusal) if refusal.reason == Reason::Cancelled => return Err(Error::interrupted()),
-            Ok(formula) if !may_explore || formula.knows_its_place() => None,
+            Ok(_) if !may_explore => None,
             Ok(_) => explore(function, Effort::Quick, cancel)?,
             Err(_) => {
                 let reachable = sandbox.own(Reads::reachable(sandbox, &function.rule))?;
@@ -160,13 +160,14 @@ impl Compiler {
                 before.rule
             }
             (_, Some(diagram), _) => Rule::from_diagram(states, diagram.clone())
-                .with_function(Version::of(function), formula.clone()),
+                .with_function(Version::of(function, self.is_worth_exploring), formula.clone()),
             (_, None, _) => {
                 let transition = formula.clone().map_or_else(
                     || Transition::Scripted(function.scope.neighborhood.clone()),
                     Transition::Formula,
                 );
-                Rule::new(states, transition).with_function(Version::of(function), None)
+                Rule::new(states, transition)
+                    .with_function(Version::of(function, self.is_worth_exploring), None)
             }
         };
         self.present = Some(Compilation { rule, formula, diagram, why_not, reads, bindings });

@@ -13,6 +13,7 @@ use crate::script::interpret::RuleFunction;
 pub(super) struct Version {
     function: Arc<RuleFunction>,
     changes: u64,
+    has_few_paths: bool,
     explored: OnceLock<Option<Rule>>,
 }
 
@@ -20,10 +21,11 @@ pub(super) struct Version {
 impl RefUnwindSafe for Version {}
 
 impl Version {
-    pub fn of(function: &Arc<RuleFunction>) -> Arc<dyn CellFunction> {
+    pub fn of(function: &Arc<RuleFunction>, has_few_paths: bool) -> Arc<dyn CellFunction> {
         Arc::new(Version {
             function: Arc::clone(function),
             changes: function.changes(),
+            has_few_paths,
             explored: OnceLock::new(),
         })
     }
@@ -46,6 +48,10 @@ impl CellFunction for Version {
 
     fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()> {
         self.function.step(generation, cancel)
+    }
+
+    fn has_few_paths(&self) -> bool {
+        self.has_few_paths
     }
 
     fn explored(&self) -> Option<&Rule> {

@@ -183,7 +183,9 @@ fn refuses_rules_under_which_a_repeat_proves_nothing() {
     );
     folder.refuses("identify glider --rule fade.lua", &["random rule"]);
     folder.refuses("census --rule fade.lua", &["random rule"]);
-    folder.refuses("identify glider --rule timed.lua --dims 20x20", &["interpreted rule"]);
+    folder.refuses("identify glider --rule timed.lua --dims 20x20", &["the generation"]);
+    folder.write("noisy.lua", "return { rule = function(cell) return math.random() < 0.5 end }");
+    folder.refuses("identify glider --rule noisy.lua --dims 20x20", &["interpreted rule"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use crate::support::Folder;
 
 const DRIFT: &str = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";
 const BY_POSITION: &str = "return { rule = function(cell) return cell.x % 2 end }";
+const INTERPRETED: &str = "local n = 0 return { rule = function() n = n + 1 return n % 2 end }";
 
 #[test]
 fn rule_says_what_a_rule_is() {
@@ -16,13 +17,17 @@ fn rule_says_what_a_rule_is() {
             .stdout
             .starts_with("this is B36/S23, known as HighLife\n")
     );
-    folder.write("Drift.rule", DRIFT).write("stripes.lua", BY_POSITION);
+    folder
+        .write("Drift.rule", DRIFT)
+        .write("stripes.lua", BY_POSITION)
+        .write("counter.lua", INTERPRETED);
     for (rule, expected) in [
         ("23/3:t8", json!(["B3/S23:T8,8", 2, 1, "outer-totalistic", true, true])),
         ("g4b2-as12", json!(["12/2-a/4", 4, 1, "isotropic", true, true])),
         ("bosco", json!(["R5,C0,M1,S34..58,B34..45,NM", 2, 5, "outer-totalistic", true, true])),
         ("Drift", json!([null, 3, 1, "reflect", true, true])),
-        ("stripes.lua", json!([null, 2, 1, null, false, false])),
+        ("stripes.lua", json!([null, 2, 1, null, false, true])),
+        ("counter.lua", json!([null, 2, 1, null, false, false])),
     ] {
         let found = folder.json(&format!("rule {rule}"));
         let fields = ["rule", "states", "range", "symmetry", "deterministic", "compiled"];
@@ -52,7 +57,7 @@ fn diff_shows_where_rules_differ() {
         let outcome = folder.run(&format!("diff {pair}"));
         assert!(outcome.status == Some(1) && outcome.stdout.contains(words), "{outcome:?}");
     }
-    folder.write("stripes.lua", BY_POSITION).refuses("diff Life stripes.lua", &["cannot decide"]);
+    folder.write("counter.lua", INTERPRETED).refuses("diff Life counter.lua", &["cannot decide"]);
 }
 
 #[test]
@@ -64,12 +69,13 @@ fn export_writes_a_rule_file_or_says_why_not() {
         "coin.lua",
         "return { rule = function(cell) return cell.state == 1 and cell:chance(0.5) end }",
     );
-    folder.write("stripes.lua", BY_POSITION);
+    folder.write("stripes.lua", BY_POSITION).write("counter.lua", INTERPRETED);
     for (rule, reason) in [
         ("Bosco", "range 5"),
         ("B0/S8", "empty space"),
         ("coin.lua", "random"),
-        ("stripes.lua", "not compiled"),
+        ("stripes.lua", "its position"),
+        ("counter.lua", "not compiled"),
     ] {
         folder.refuses(&format!("rule {rule} --out X.rule"), &[reason]);
     }

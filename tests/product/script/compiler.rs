@@ -133,7 +133,8 @@ fn a_formula_gives_the_same_cells_on_any_engine_and_number_of_threads() {
         return (sum * 7 + cell.x // 3 - cell.y + math.floor(cell:random() * 3)) % 30";
     let seed = "states = 30, seed = function(grid) grid:randomize(0.3, 100, 100, 400, 400) end,";
     let run = |settings: &str| {
-        let mut experiment = load(&plugin("", seed, body), &format!("DIMS=600x600 {settings}")).unwrap();
+        let mut experiment =
+            load(&plugin("", seed, body), &format!("DIMS=600x600 {settings}")).unwrap();
         experiment.advance(3).unwrap();
         let universe = experiment.universe();
         Vec::from_iter((0..600 * 600).map(|at| universe.get(at % 600, at / 600)))
@@ -224,7 +225,11 @@ fn a_hook_that_changes_what_the_rule_reads_changes_the_rule() {
         ("table = { born = 3 }", "table.born = 2", "table.born"),
         ("local born = 3 function math.born() return born end", "born = 2", "math.born()"),
         ("local born = 3 function string.born() return born end", "born = 2", "(''):born()"),
-        ("local m = { __index = { 3 } } local t = setmetatable({}, m)", "m.__index = { 2 }", "t[1]"),
+        (
+            "local m = { __index = { 3 } } local t = setmetatable({}, m)",
+            "m.__index = { 2 }",
+            "t[1]",
+        ),
         ("local t = { 0, 0, 0 }", "t[3] = nil", "#t"),
         ("local moved", "moved = true", "(moved and cell.x // 99 + 2 or 3)"),
     ] {

@@ -30,11 +30,13 @@ fn load(source: &str, settings: &str) -> rulelab::Result<Experiment> {
     open(Folder::new().write("test.lua", source).path("test.lua"), settings)
 }
 
-/// A finite board, a digit or letter for each cell.
+/// A finite board, a digit or letter for each cell; from state 36 on, other characters.
 fn rows(experiment: &Experiment) -> Vec<String> {
     let universe = experiment.universe();
     let (width, height) = (universe.grid().width().unwrap(), universe.grid().height().unwrap());
-    let digit = |x, y| char::from_digit(universe.get(x as i64, y as i64).into(), 36).unwrap();
+    let symbol =
+        |state: u32| char::from_digit(state, 36).or(char::from_u32(0x100 + state)).unwrap();
+    let digit = |x, y| symbol(universe.get(x as i64, y as i64).into());
     (0..height).map(|y| (0..width).map(|x| digit(x, y)).collect()).collect()
 }
 

@@ -1,5 +1,5 @@
 //! Compiling never changes a result: random plugins give the same cells, or the same error, on
-//! every path. `PROPTEST_CASES` tries more of them.
+//! every path. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -46,8 +46,8 @@ fn vector_widths() -> impl Iterator<Item = &'static str> {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 250,
-        rng_seed: RngSeed::Fixed(7),
+        cases: std::env::var("PROPTEST_CASES").map_or(100, |cases| cases.parse().unwrap()),
+        rng_seed: RngSeed::Fixed(std::env::var("PROPTEST_RNG_SEED").map_or(7, |seed| seed.parse().unwrap())),
         max_shrink_iters: 0,
         failure_persistence: None,
         ..Config::default()

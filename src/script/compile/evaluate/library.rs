@@ -77,6 +77,9 @@ impl Evaluator<'_> {
             "fail" => return self.fail(),
             "give_up" => return self.refuse(Reason::Unknown(text_of(&first))),
             "skip" => Atom::Skip.into(),
+            "not_skipped" => self.each_member(&first, |_, atom| {
+                if *atom == Atom::Skip { Err(Stop::NoCells) } else { Ok(Value::from(atom.clone())) }
+            })?,
             "number" => self.numeric(&first)?,
             "whole" => Atom::Int(self.as_whole(&first)?).into(),
             "is_cell" => {

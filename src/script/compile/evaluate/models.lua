@@ -94,9 +94,9 @@ function next(t, after)
   check_table(t)
   local keys = keys_of(t)
   for at = 1, #keys do
-    local key = keys[at]
-    local value = rawget(t, key)
+    local value = rawget(t, keys[at])
     if value ~= nil then
+      local key = not_skipped(keys[at])
       if after == nil or rank(after) < rank(key) then return key, value end
       if rank(after) == rank(key) and rank(key) < 3 and after < key then return key, value end
     end

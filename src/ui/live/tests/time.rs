@@ -115,7 +115,7 @@ fn a_cell_is_explained_by_its_rule_or_its_script() {
     view.save("a.toml", &format!("rule = 'p.lua'\n{EMPTY}"));
     let inspection = view.viewer.frame.inspection.as_ref().unwrap();
     assert_eq!(inspection.steps, ["cell.x is 5", "cell:count(1) is 3"]);
-    assert!(matches!(view.viewer.frame.setup.compiled, Some(Err(_))));
+    assert!(matches!(view.viewer.frame.setup.compiled, Some(Ok(_))));
 }
 
 #[test]

@@ -126,12 +126,19 @@ impl RowDraws {
     /// The same from the halves of the key.
     #[inline(always)]
     pub fn hash(x: u32, low: u32, high: u32) -> u32 {
+        let rough = Self::rough_hash(x, low, high);
+        rough ^ (rough >> Self::ROUNDS[2].1)
+    }
+
+    /// Without the last folding.
+    #[inline(always)]
+    pub fn rough_hash(x: u32, low: u32, high: u32) -> u32 {
         let round = |hash: u32, (factor, places): (u32, u8)| {
             let hash = hash.wrapping_mul(factor);
             hash ^ (hash >> places)
         };
-        let [first, second, third] = Self::ROUNDS;
-        round(round(round(x ^ low, first).wrapping_add(high), second), third)
+        let [first, second, (last, _)] = Self::ROUNDS;
+        round(round(x ^ low, first).wrapping_add(high), second).wrapping_mul(last)
     }
 }
 

@@ -56,7 +56,9 @@ impl Supply {
         }
         for item in workspace.items {
             let varies = match &item.content {
-                &Content::Value(id) | &Content::Mask(id) => graph[id].varies,
+                &Content::Value(id) | &Content::HighHalf(id) | &Content::Mask(id) => {
+                    graph[id].varies
+                }
                 Content::Table(entries) => {
                     entries.iter().map(|&entry| graph[entry].varies).max().unwrap_or(Varies::Never)
                 }
@@ -157,6 +159,7 @@ impl Supply {
             };
             match item.content {
                 Content::Value(id) => fill(0, values[id.index()]),
+                Content::HighHalf(id) => fill(0, values[id.index()] >> 16),
                 Content::Mask(id) => fill(0, values[id.index()].wrapping_neg()),
                 Content::RowSeed => fill(0, seed().0),
                 Content::Key(number) => {

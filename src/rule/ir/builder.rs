@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::whole::Fixed;
 use super::{
     Binary, Graph, Id, Kind, Loop, Node, Op, Range, Source, Span, Unary, Variable, Varies,
 };
@@ -10,6 +11,7 @@ use crate::rule::Neighborhood;
 pub(crate) struct Builder {
     graph: Graph,
     known: FxHashMap<Op, Id>,
+    pub(super) fixed: FxHashMap<Id, Fixed>,
     operations: usize,
 }
 
@@ -25,7 +27,7 @@ impl Builder {
     pub fn new(states: u16, neighborhood: Neighborhood) -> Builder {
         let (nodes, loops, unset) = (Vec::new(), Vec::new(), Id(0));
         let graph = Graph { states, neighborhood, nodes, loops, result: unset, fault: unset };
-        let mut builder = Builder { graph, known: FxHashMap::default(), operations: 0 };
+        let mut builder = Builder { graph, known: FxHashMap::default(), fixed: FxHashMap::default(), operations: 0 };
         builder.bool(false);
         builder
     }
@@ -147,7 +149,16 @@ impl Builder {
             }
             other => other,
         };
-        self.folded(&op).or_else(|| self.simplified(&op)).unwrap_or_else(|| self.verbatim(op))
+        if let Some(simpler) = self.folded(&op).or_else(|| self.simplified(&op)) {
+            return simpler;
+        }
+        let is_sum =
+            matches!(op, Op::Binary(Binary::Add | Binary::Sub, _, b) if self.constant(b).is_none());
+        let node = self.verbatim(op);
+        if self.kind(node) == Kind::Float {
+            self.note_if_fixed(node);
+        }
+        is_sum.then(|| self.tallied(node)).flatten().unwrap_or(node)
     }
 
     /// The operation as it stands, for a pass that has chosen this form.

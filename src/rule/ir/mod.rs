@@ -10,6 +10,7 @@ pub(crate) mod math;
 mod op;
 mod range;
 mod simplify;
+mod tally;
 mod whole;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use super::{Binary, Builder, Id, Op, Span, Unary, Varies};
 
 /// A float that is exactly `whole` times 2 to the power of minus `places`.
 #[derive(Clone, Copy)]
-struct Fixed {
+pub(super) struct Fixed {
     whole: Id,
     places: i64,
 }
@@ -28,30 +28,37 @@ impl Builder {
     }
 
     /// The sign of a zero is lost, so this is only for what cannot tell.
-    fn as_fixed(&mut self, id: Id, depth: u32) -> Option<Fixed> {
+    fn as_fixed(&mut self, id: Id) -> Option<Fixed> {
         let fixed = match self[id].op {
             Op::Const(_, bits) => {
                 let (whole, places) = as_fraction(f64::from_bits(bits))?;
                 Fixed { whole: self.int(whole), places }
             }
             Op::Unary(Unary::ToFloat, whole) => Fixed { whole, places: 0 },
-            Op::Binary(op @ (Binary::FloatAdd | Binary::FloatSub | Binary::FloatMul), a, b) => {
-                let depth = depth.checked_sub(1)?;
-                let (b, a) = (self.as_fixed(b, depth)?, self.as_fixed(a, depth)?);
-                if op == Binary::FloatMul {
-                    Fixed {
-                        whole: self.binary(Binary::Mul, a.whole, b.whole),
-                        places: a.places + b.places,
-                    }
-                } else {
-                    let op = if op == Binary::FloatAdd { Binary::Add } else { Binary::Sub };
-                    let ([x, y], places) = (self.aligned(a, b)?, a.places.max(b.places));
-                    Fixed { whole: self.binary(op, x, y), places }
-                }
-            }
-            _ => return None,
+            _ => *self.fixed.get(&id)?,
         };
         (self.span(fixed.whole).is_within(Span::EXACT) && fixed.places <= 52).then_some(fixed)
+    }
+
+    /// To be called for each new float, so that a long sum needs no recursion.
+    pub(super) fn note_if_fixed(&mut self, id: Id) -> Option<()> {
+        let op = self[id].op.clone();
+        let (Op::Binary(Binary::FloatAdd | Binary::FloatSub | Binary::FloatMul, a, b) | Op::Select(_, a, b)) = op else {
+            return None;
+        };
+        let (a, b) = (self.as_fixed(a)?, self.as_fixed(b)?);
+        let fixed = if let Op::Binary(Binary::FloatMul, ..) = op {
+            Fixed { whole: self.binary(Binary::Mul, a.whole, b.whole), places: a.places + b.places }
+        } else {
+            let [x, y] = self.aligned(a, b)?;
+            let whole = match op {
+                Op::Select(test, ..) => self.select(test, x, y),
+                Op::Binary(Binary::FloatAdd, ..) => self.binary(Binary::Add, x, y),
+                _ => self.binary(Binary::Sub, x, y),
+            };
+            Fixed { whole, places: a.places.max(b.places) }
+        };
+        self.fixed.insert(id, fixed).map(drop)
     }
 
     fn aligned(&mut self, a: Fixed, b: Fixed) -> Option<[Id; 2]> {
@@ -123,13 +130,13 @@ impl Builder {
 
     /// Two integers, the second above 0, whose quotient lies between the same whole numbers.
     fn as_quotient(&mut self, id: Id) -> Option<(Id, Id)> {
-        if let Some(Fixed { whole, places }) = self.as_fixed(id, 4) {
+        if let Some(Fixed { whole, places }) = self.as_fixed(id) {
             return Some((whole, self.int(1 << places)));
         }
         match self[id].op {
             // Rounding cannot carry a quotient of exact integers as far as a whole number.
             Op::Binary(Binary::FloatDiv, a, b) => {
-                let (a, b) = (self.as_fixed(a, 4)?, self.as_fixed(b, 4)?);
+                let (a, b) = (self.as_fixed(a)?, self.as_fixed(b)?);
                 let [above, below] = self.aligned(a, b)?;
                 (self.span(below).low > 0).then_some((above, below))
             }
@@ -180,7 +187,7 @@ impl Builder {
         let suits = |this: &Self, fixed: &Fixed, other: Id| {
             this[other].varies < Varies::ByCell || matches!(this[fixed.whole].op, Op::Draw(_))
         };
-        match (self.as_fixed(a, 4), self.as_fixed(b, 4)) {
+        match (self.as_fixed(a), self.as_fixed(b)) {
             (Some(fixed), _)
                 if op != Binary::FloatEqual
                     && self[a].varies == Varies::ByCell

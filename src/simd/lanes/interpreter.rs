@@ -99,7 +99,8 @@ impl Interpreter {
         Interpreter { plans: program.stages.iter().map(Plan::new).collect(), program }
     }
 
-    #[inline(always)]
+    /// One copy, with the instructions that every CPU has: one for each set doubles the build time.
+    #[inline(never)]
     pub(super) fn run(&self, mut row: Row<'_>, buffers: &mut Buffers) {
         for (stage, plan) in self.program.stages.iter().zip(&self.plans) {
             if buffers.values.len() < plan.buffers {

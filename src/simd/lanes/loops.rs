@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use num_traits::PrimInt;
 
 use super::{CHUNK, Compare, Float, Logic, Pair, Step, Width};
@@ -17,23 +17,31 @@ fn each<T: Pod, const N: usize, const K: usize>(
     inputs: [Lanes<'_>; K],
     lane: impl Fn([T; K]) -> T,
 ) {
-    assert!(inputs.iter().all(|input| !input.is_empty()));
-    for (at, output) in cast_slice_mut::<u64, [T; N]>(output).iter_mut().enumerate() {
-        let mut chunks = [[T::zeroed(); N]; K];
-        for (chunk, input) in chunks.iter_mut().zip(inputs) {
-            *chunk = pod_read_unaligned(&input[at.min(input.len() - 1)]);
+    const { assert!(N * size_of::<T>() == CHUNK) };
+    let output = cast_slice_mut::<u64, [T; N]>(output);
+    assert!(inputs.iter().all(|input| input.len() == 1 || input.len() >= output.len()));
+    let steps = inputs.map(|input| if input.len() == 1 { 0 } else { N });
+    let mut chunks = inputs.map(|input| input.as_ptr().cast::<T>());
+    for output in output {
+        let mut lanes = [T::zeroed(); N];
+        for (index, result) in lanes.iter_mut().enumerate() {
+            // SAFETY: each points at a whole chunk of its input, and any bytes are a `T`. The safe
+            // ways to read it copy the chunk first, which halves the speed.
+            *result =
+                lane(from_fn(|operand| unsafe { chunks[operand].add(index).read_unaligned() }));
         }
-        for (index, output) in output.iter_mut().enumerate() {
-            *output = lane(from_fn(|operand| chunks[operand][index]));
-        }
+        *output = lanes;
+        chunks = from_fn(|operand| chunks[operand].wrapping_add(steps[operand]));
     }
 }
 
 #[inline(always)]
 fn convert<From: Pod, To: Pod>(output: &mut [u64], input: Lanes<'_>, lane: impl Fn(From) -> To) {
-    let inputs = input.as_flattened().chunks_exact(size_of::<From>());
-    for (output, input) in cast_slice_mut(output).iter_mut().zip(inputs) {
-        *output = lane(pod_read_unaligned(input));
+    let output = cast_slice_mut::<u64, To>(output);
+    let count = output.len().min(input.len() * CHUNK / size_of::<From>());
+    for (index, output) in output[..count].iter_mut().enumerate() {
+        // SAFETY: the input has `count` lanes, and any bytes are one.
+        *output = lane(unsafe { input.as_ptr().cast::<From>().add(index).read_unaligned() });
     }
 }
 
@@ -109,6 +117,9 @@ pub(super) fn compute(
             _ => convert(out, a, |lane: u64| lane as u32),
         },
         Step::Lookup { entries, .. } => lookup(*width, a, (table, entries as usize), out),
+        Step::Draw { rough: true, .. } => {
+            each::<u32, 16, 3>(out, [a, b, c], |[x, low, high]| RowDraws::rough_hash(x, low, high))
+        }
         Step::Draw { .. } => {
             each::<u32, 16, 3>(out, [a, b, c], |[x, low, high]| RowDraws::hash(x, low, high))
         }
@@ -212,7 +223,7 @@ fn match_each<T: PrimInt + Pod + From<u8>, const N: usize>(
     out: &mut [u64],
 ) {
     for (output, indices) in cast_slice_mut::<u64, [T; N]>(out).iter_mut().zip(index) {
-        let (indices, mut found): ([T; N], _) = (pod_read_unaligned(indices), [T::zero(); N]);
+        let (indices, mut found): ([T; N], _) = (bytemuck::cast(*indices), [T::zero(); N]);
         for (&entry, at) in table.iter().zip(0u8..) {
             for (lane, &index) in found.iter_mut().zip(&indices) {
                 *lane = *lane | if index == at.into() { entry } else { T::zero() };

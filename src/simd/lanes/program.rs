@@ -129,7 +129,7 @@ pub(crate) enum Step {
         entries: u32,
     },
     /// A random draw in lanes of 4, from x and the low and high half of the row's key. If it is
-    /// `rough`, only the top 16 bits are right.
+    /// `rough`, it lacks its last step, which folds the high half into the low.
     Draw {
         operands: [Value; 3],
         rough: bool,

@@ -44,6 +44,8 @@ pub(super) enum How {
     HighProduct(u8),
     /// The top bits of a draw, from this place on.
     TopOfDraw(u8),
+    /// Whether the draw of this number is below the only operand, which is the same along the row.
+    DrawBelow(Id),
     /// The first operand, plus the second if this test holds.
     AddIf(Id),
 }
@@ -120,6 +122,15 @@ fn binary(graph: &Graph, uses: &[u32], op: Binary, [a, b]: [Id; 2], width: Width
         Binary::Min => (How::Pair(Pair::Min { signed: both.low < 0 }), common),
         Binary::Max => (How::Pair(Pair::Max { signed: both.low < 0 }), common),
         Binary::Equal => (How::Compare(Compare::Equal), common),
+        Binary::Less
+            if let Op::Draw(number) = graph[a].op
+                && uses[a.index()] == 1
+                && graph[b].varies < Varies::ByCell
+                && common == 4
+                && graph[number].varies < Varies::ByCell =>
+        {
+            return Form { how: How::DrawBelow(number), width: 4, operands: vec![b] };
+        }
         Binary::Less => (How::Compare(Compare::Less { signed }), common),
         Binary::FloatAdd => (How::Pair(Pair::FloatAdd), 8),
         Binary::FloatSub => (How::Pair(Pair::FloatSub), 8),

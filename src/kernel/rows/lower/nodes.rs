@@ -8,7 +8,7 @@ use super::{Content, Number};
 use crate::base::random::RowSeed;
 use crate::kernel::bytes::Term;
 use crate::rule::ir::{Binary, Id, Kind, Op, Source, Span, Unary, Variable, Varies};
-use crate::simd::lanes::{CHUNK, Compare, Logic, Plane, Scalar, Step, Value, Width};
+use crate::simd::lanes::{CHUNK, Compare, Logic, Pair, Plane, Scalar, Step, Value, Width};
 
 /// Cells that may have made up to this many different numbers of draws choose among the rows' keys.
 const MOST_KEYS: u64 = 12;
@@ -39,6 +39,17 @@ impl Emitter<'_, '_> {
             (How::TopOfDraw(places), _) => {
                 let draw = self.draw(form.operands[0], true);
                 self.push(Step::ShiftRight(draw, places), 4)
+            }
+            (How::DrawBelow(number), _) => {
+                // The last round changes only the low half, by the high half. That matters only
+                // where the high half is the bound's, so the bound's will do.
+                let (rough, bound) = (self.draw(number, true), self.lanes(form.operands[0], 4));
+                let high = match graph.constant(form.operands[0]) {
+                    Some(bound) => self.constant(bound >> 16, 4),
+                    None => self.uniform(Content::HighHalf(form.operands[0]), 4),
+                };
+                let draw = self.pair(Pair::Xor, rough, high);
+                self.push(Step::Compare(Compare::Less { signed: false }, draw, bound), 4)
             }
             (How::Plainly, &Op::Select(test, yes, no)) => {
                 let [yes, no] = [yes, no].map(|arm| self.lanes(arm, width));

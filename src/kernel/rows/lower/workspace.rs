@@ -17,8 +17,10 @@ pub(in crate::kernel::rows) enum Number {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::kernel::rows) enum Content {
-    /// These four fill a chunk with one value.
+    /// These fill a chunk with one value.
     Value(Id),
+    /// Of a value of 32 bits.
+    HighHalf(Id),
     Mask(Id),
     /// The low half of a draw's key for this row, and in the next chunk the high half.
     Key(Number),
@@ -59,7 +61,9 @@ impl Workspace {
     pub fn place(&mut self, content: Content, width: Width) -> usize {
         let lane = usize::from(width);
         let (before, bytes) = match &content {
-            Content::Value(_) | Content::Mask(_) | Content::RowSeed => (0, CHUNK),
+            Content::Value(_) | Content::HighHalf(_) | Content::Mask(_) | Content::RowSeed => {
+                (0, CHUNK)
+            }
             Content::Key(_) => (0, 2 * CHUNK),
             Content::Table(entries) => (0, entries.len() * lane),
             Content::Column(_) => (CHUNK * lane, (self.strip + CHUNK) * lane),

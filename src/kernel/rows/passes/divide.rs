@@ -1,5 +1,6 @@
 //! Division without an instruction for it: by a reciprocal where the ranges allow, else in floats.
 
+use crate::rule::ir::math::ROUNDER;
 use crate::rule::ir::{Binary, Builder, Id, Op, Span, Unary, Varies};
 
 /// Up to this many divisors have their reciprocals in a table.
@@ -37,7 +38,12 @@ pub(super) fn quotient(builder: &mut Builder, a: Id, b: Id) -> Option<Id> {
         let [a, b] = [a, b].map(|whole| builder.unary(Unary::ToFloat, whole));
         let exact = builder.binary(Binary::FloatDiv, a, b);
         let rounded = builder.unary(Unary::Floor, exact);
-        Some(builder.verbatim(Op::Unary(Unary::ToInt, rounded)))
+        if !above.is_within(Span::new(-1 << 50, 1 << 50)) {
+            return Some(builder.verbatim(Op::Unary(Unary::ToInt, rounded)));
+        }
+        let low_bits = builder.by_float(Binary::FloatAdd, rounded, ROUNDER);
+        let low_bits = builder.unary(Unary::ToBits, low_bits);
+        Some(builder.by_int(Binary::Sub, low_bits, ROUNDER.to_bits() as i64))
     })
 }
 

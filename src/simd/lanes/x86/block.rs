@@ -90,6 +90,16 @@ pub(super) enum Item {
     Store(Address, Virtual),
 }
 
+impl Item {
+    pub fn reads(&self) -> impl Iterator<Item = Virtual> {
+        let (instruction, stored) = match self {
+            Item::Compute(_, instruction) => (Some(instruction), None),
+            Item::Store(_, value) => (None, Some(*value)),
+        };
+        instruction.into_iter().flat_map(Instruction::reads).chain(stored)
+    }
+}
+
 pub(super) struct Block<'a> {
     pub is_avx512: bool,
     pub items: Vec<Item>,
@@ -108,6 +118,11 @@ impl<'a> Block<'a> {
 
     pub fn vector_bytes(&self) -> usize {
         if self.is_avx512 { 64 } else { 32 }
+    }
+
+    /// How many vector registers there are.
+    pub fn vectors(&self) -> usize {
+        if self.is_avx512 { 32 } else { 16 }
     }
 
     pub fn pick(&self, codes: Codes) -> Code {

@@ -11,27 +11,74 @@ use super::codes;
 const MASKS: usize = 6;
 pub(super) const SPARE_MASK: Register = Register::K7;
 
+/// Registers that are left free for what an instruction loads.
+const SPARE_VECTORS: usize = 3;
+
+/// For each value, the items that read it, the first one last.
+fn uses_of(block: &Block<'_>) -> Vec<Vec<usize>> {
+    let mut uses = vec![Vec::new(); block.homes.len()];
+    for (at, item) in block.items.iter().enumerate().rev() {
+        item.reads().for_each(|read| uses[read.number as usize].push(at));
+    }
+    uses
+}
+
+/// Loads the values that a loop around `block` reads most often and never changes, as far as it
+/// has registers to spare. They take the first ones.
+pub(super) fn load_residents(
+    block: &Block<'_>,
+    assembler: &mut Assembler,
+) -> Result<Vec<Virtual>, IcedError> {
+    let (uses, mut fixed, mut changes) =
+        (uses_of(block), Vec::new(), vec![0; block.items.len() + 1]);
+    let mut seen = vec![false; uses.len()];
+    for (at, item) in block.items.iter().enumerate() {
+        let needs_memory = matches!(item, Item::Compute(_, one) if codes::SIXTEEN_BYTES_EVERYWHERE.contains(&one.code));
+        let result = if let Item::Compute(result, _) = *item { Some(result) } else { None };
+        for value in item.reads().chain(result).filter(|value| !value.is_mask && !needs_memory) {
+            let number = value.number as usize;
+            match block.homes[number] {
+                _ if std::mem::replace(&mut seen[number], true) => {}
+                Some(home @ Address { area: Area::Constants | Area::Workspace, .. }) => {
+                    fixed.push((value, home))
+                }
+                _ => {
+                    changes[at] += 1;
+                    changes[uses[number].first().map_or(at, |&last| last)] -= 1;
+                }
+            }
+        }
+    }
+    let live = changes.iter().scan(0, |live: &mut isize, change| {
+        *live += change;
+        Some(*live as usize)
+    });
+    fixed.sort_by_key(|(value, _)| std::cmp::Reverse(uses[value.number as usize].len()));
+    fixed.truncate(block.vectors().saturating_sub(live.max().unwrap_or(0) + SPARE_VECTORS));
+    for (&(_, home), index) in fixed.iter().zip(0u32..) {
+        assembler.load(assembler.first_vector() + index, home)?;
+    }
+    Ok(fixed.into_iter().map(|(value, _)| value).collect())
+}
+
 /// Encodes `block`, with spills from `first_spill` on.
 pub(super) fn encode(
     block: Block<'_>,
+    residents: &[Virtual],
     first_spill: usize,
     assembler: &mut Assembler,
 ) -> Result<(), IcedError> {
-    let mut uses = vec![Vec::new(); block.homes.len()];
-    for (at, item) in block.items.iter().enumerate().rev() {
-        match item {
-            Item::Compute(_, instruction) => {
-                instruction.reads().for_each(|read| uses[read.number as usize].push(at))
-            }
-            Item::Store(_, value) => uses[value.number as usize].push(at),
-        }
+    let (mut uses, mut vectors) = (uses_of(&block), vec![None; block.vectors()]);
+    for (holder, &value) in vectors.iter_mut().zip(residents) {
+        *holder = Some(value);
+        uses[value.number as usize].insert(0, usize::MAX);
     }
-    let vectors = if block.is_avx512 { 32 } else { 16 };
     let mut allocator = Allocator {
         assembler,
         uses,
         homes: block.homes,
-        holders: [vec![None; vectors], vec![None; MASKS]],
+        holders: [vectors, vec![None; MASKS]],
+        residents: residents.len(),
         pinned: Vec::new(),
         free_spills: Vec::new(),
         spill_end: first_spill,
@@ -58,6 +105,8 @@ struct Allocator<'a> {
     homes: Vec<Option<Address>>,
     /// What each vector register and each mask register holds.
     holders: [Vec<Option<Virtual>>; 2],
+    /// How many vector registers are never given up.
+    residents: usize,
     /// The registers that the present item needs.
     pinned: Vec<Register>,
     free_spills: Vec<Address>,
@@ -84,7 +133,7 @@ impl Allocator<'_> {
                 .last()
                 .map_or(usize::MAX, |next| next + if self.homes[number].is_some() { 40 } else { 0 })
         };
-        let choices = (0..holders.len())
+        let choices = (if is_mask { 0 } else { self.residents }..holders.len())
             .filter(|&index| !self.pinned.contains(&self.register(is_mask, index)));
         let index = choices.max_by_key(|&index| holders[index].map_or(usize::MAX, wait));
         let index = index.expect("no instruction needs every register");

@@ -42,7 +42,7 @@ impl Generator<'_> {
         self.add(SOURCE, -overhang)?;
         self.add(CELLS, overhang)?;
 
-        let (top, mut open_loops) = (self.assembler.bytes.len(), Vec::new());
+        let (mut top, mut open_loops) = (self.assembler.bytes.len(), Vec::new());
         if layout.runs.len() > 1 {
             self.assembler.emit(Instruction::with2(
                 Code::Mov_rm64_imm32,
@@ -53,7 +53,12 @@ impl Generator<'_> {
         for run in &layout.runs {
             let mut block = Block::new(self.assembler.is_avx512, &mut self.constants);
             schedule::fill(&mut block, stage, &layout, run.clone());
-            registers::encode(block, layout.spill_bytes, &mut self.assembler)?;
+            let mut residents = Vec::new();
+            if layout.runs.len() == 1 {
+                residents = registers::load_residents(&block, &mut self.assembler)?;
+                top = self.assembler.bytes.len();
+            }
+            registers::encode(block, &residents, layout.spill_bytes, &mut self.assembler)?;
             match stage.steps.get(run.end) {
                 Some((Step::Begin, _)) => open_loops.push(self.assembler.bytes.len()),
                 Some((Step::Repeat { again, moves }, _)) => {

@@ -36,6 +36,15 @@ pub(super) struct Probe {
 impl Probe {
     /// It is an error if a pattern's future under `rule` does not follow from its cells alone.
     pub fn new(rule: &Rule, grid: Grid, settings: Settings, cancel: &Cancel) -> Result<Probe> {
+        if let Some(model) = rule.model() {
+            let error = Error::new(format!(
+                "a rule with {} has no objects to identify",
+                model.trait_name()
+            ));
+            return Err(error.help(
+                "`rulelab sweep` measures it, and so do `grid:sum` and `grid:clusters` in a hook",
+            ));
+        }
         if !rule.is_compiled() {
             return Err(Error::new(
                 "an interpreted rule cannot be analysed: it may depend on position, time or chance, \

@@ -3,6 +3,7 @@
 mod cancel;
 mod count;
 mod error;
+mod field;
 mod geometry;
 mod grid;
 mod lattice;
@@ -16,6 +17,7 @@ pub use cancel::Cancel;
 pub use count::Count;
 pub(crate) use error::nearest;
 pub use error::{Error, ErrorKind, Result};
+pub(crate) use field::{Field, briefly};
 pub use geometry::Rect;
 pub(crate) use geometry::{COORDINATE_LIMIT, floor};
 pub(crate) use grid::MAX_SIDE;

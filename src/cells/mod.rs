@@ -1,10 +1,12 @@
 //! Cells in memory: as flat tiles, or as a tree of shared squares.
 
+mod fields;
 mod flat;
 mod orient;
 mod tree;
 
 use crate::base::{COORDINATE_LIMIT, Error};
+pub(crate) use fields::FieldValues;
 #[cfg(test)]
 pub(crate) use flat::scattered;
 pub(crate) use flat::{Cells, TILE, Tile, column_mask, set_bits};

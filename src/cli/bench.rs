@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Options, console};
 use crate::base::{Cancel, EngineKind, Error, Result, Settings};
-use crate::cells::Cells;
+use crate::cells::{Cells, FieldValues};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::experiment::Experiment;
@@ -50,7 +50,7 @@ struct Bench {
     start: Universe,
     /// Settled by the first trial, unless it was given.
     generations: Option<u64>,
-    first_result: Option<Cells>,
+    first_result: Option<(Cells, Option<FieldValues>)>,
     identical: bool,
     rows: Vec<Row>,
     cancel: Cancel,
@@ -199,7 +199,8 @@ impl Bench {
         kernel: String,
         compile_time: Option<Duration>,
     ) {
-        let cells = universe.read(universe.grid().rect());
+        let cells =
+            (universe.read(universe.grid().rect()), universe.read_fields(universe.grid().rect()));
         self.identical &= *self.first_result.get_or_insert_with(|| cells.clone()) == cells;
         match self.rows.iter_mut().find(|row| row.path == path) {
             Some(row) => row.times.push(time),

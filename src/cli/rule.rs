@@ -59,7 +59,8 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
     if let Some(grid) = grid {
         grid.check_range(rule.range())?;
     }
-    let kernel = rule.is_compiled().then(|| kernel(&rule, &config)).transpose()?;
+    let dims = plugin.as_ref().and_then(|plugin| plugin.grid().1).unwrap_or(config.dims());
+    let kernel = rule.is_compiled().then(|| kernel(&rule, dims, &config)).transpose()?;
     if let Some(path) = &out {
         let notice = write_rule_file(&rule, path, &config)
             .map_err(|error| why_not_compiled.into_iter().fold(error, Error::help))?;
@@ -74,7 +75,8 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
             "rule": canonical,
             "name": rule.name().or_else(|| rule.common_name()),
             "family": rule.family(),
-            "states": rule.states(),
+            "states": rule.has_states().then(|| rule.states()),
+            "fields": Vec::from_iter(rule.fields().iter().map(|field| &field.name)),
             "range": rule.range(),
             "symmetry": symmetry,
             "deterministic": rule.is_deterministic(),
@@ -105,22 +107,41 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
     };
     let facts = [
         ("family", rule.family()),
-        ("states", rule.states().to_string()),
+        ("states", if rule.has_states() { rule.states().to_string() } else { "none".into() }),
         ("range", rule.range().to_string()),
         ("symmetry", symmetry.unwrap_or_else(|| "unknown".into())),
         ("random", random.into()),
         ("runs", runs),
         ("unbounded", unbounded),
     ];
-    let facts: String =
-        facts.iter().map(|(name, value)| format!("\n  {name:<11}{value}")).collect();
+    let facts: String = facts
+        .iter()
+        .chain(&parts_of(&rule))
+        .map(|(name, value)| format!("\n  {name:<11}{value}"))
+        .collect();
     console::print(title + &facts)?;
     Ok(ExitCode::SUCCESS)
 }
 
+/// What only a model has.
+fn parts_of(rule: &Rule) -> Vec<(&'static str, String)> {
+    let Some(model) = rule.model() else { return Vec::new() };
+    let fields = model
+        .fields
+        .iter()
+        .map(|field| format!("{} ({})", field.name, if field.is_whole { "int" } else { "float" }));
+    let kernels =
+        model.kernels.iter().map(|kernel| format!("{} (range {})", kernel.name, kernel.range));
+    let parts = [
+        ("fields", Vec::from_iter(fields).join(", ")),
+        ("kernels", Vec::from_iter(kernels).join(", ")),
+        ("passes", model.passes.len().to_string()),
+    ];
+    parts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
 /// The kernel that runs it on a torus.
-fn kernel(rule: &Rule, config: &Config) -> Result<String> {
-    let (width, height) = config.dims();
+fn kernel(rule: &Rule, (width, height): (u64, u64), config: &Config) -> Result<String> {
     let grid = Grid::new(Topology::Torus, width, height)?;
     Ok(Universe::new(rule.clone(), grid, config.settings(0))?.kernel())
 }

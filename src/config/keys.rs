@@ -180,6 +180,12 @@ keys! {
         schema: {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3}},
         read: |raw| raw.list("parameters", SavedParam::read),
     }
+    "saved.fields" => saved_fields: Given<String> {
+        meaning: "The fields to continue from: a line for each, with its values compressed.",
+        role: Resolved,
+        schema: {"type": "string"},
+        read: |raw| raw.lines(),
+    }
     "saved.board" => saved_board: Given<String> {
         meaning: "The cells and generation to continue from, as RLE or macrocell text.",
         role: Resolved,

@@ -23,8 +23,11 @@ type Entry = (String, Origin, Given<Raw>);
 
 pub(super) fn parse(source: &Source) -> Result<Keys> {
     let text = source.text().into_owned();
-    let board = text.split_once("\nboard = '''").and_then(|(_, rest)| rest.find("'''"));
-    if text.len() - board.unwrap_or(0) > MAX_BYTES {
+    let length_of =
+        |start| text.split_once(start).and_then(|(_, rest)| rest.find("'''")).unwrap_or(0);
+    if text.len().saturating_sub(length_of("\nboard = '''") + length_of("\nfields = '''"))
+        > MAX_BYTES
+    {
         let message =
             format!("a config is at most {} MiB, apart from a saved board", MAX_BYTES >> 20);
         return Err(Error::new(message).in_file(source.path()));

@@ -4,6 +4,7 @@ use super::Engine;
 use super::auto::Framed;
 use super::dense::{BitGrid, ByteGrid};
 use super::hashlife::HashLife;
+use super::model::ModelGrid;
 use super::reference::Reference;
 use super::sparse::{BitTiles, ByteTiles, Sparse};
 use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, memory};
@@ -51,6 +52,10 @@ impl Factory {
     /// The engine that a run starts on.
     pub fn first_engine(&self) -> Result<Box<dyn Engine>> {
         match self.settings.engine {
+            kind if let Some(model) = self.rule.model() => {
+                self.allows(kind)?;
+                Ok(Box::new(ModelGrid::new(model, self.grid, self.settings)?))
+            }
             EngineKind::Auto | EngineKind::Reference if !self.rule.is_compiled() => {
                 self.build(EngineKind::Script)
             }
@@ -70,6 +75,9 @@ impl Factory {
         use EngineKind::{Dense, HashLife, Script, Sparse};
         let (rule, grid) = (&self.phases[0], self.grid);
         let need = match kind {
+            Sparse | HashLife if let Some(model) = rule.model() => {
+                &format!("a rule without {}", model.trait_name())
+            }
             Dense | Sparse | HashLife if !rule.is_compiled() => {
                 "a compiled rule, and this one is interpreted"
             }
@@ -171,6 +179,9 @@ fn phases_on_an_infinite_grid(rule: &Rule) -> Result<Vec<Rule>> {
             } else {
                 vec![phase(0, true), phase(511, false)]
             })
+        }
+        Transition::Model(model) => {
+            cannot(&format!("a rule with {} cannot run on an infinite grid", model.trait_name()))
         }
         Transition::Scripted(_) => cannot(
             "an interpreted rule is called for every cell, so it cannot run on an infinite grid",

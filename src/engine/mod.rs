@@ -5,6 +5,7 @@ mod auto;
 mod dense;
 mod factory;
 mod hashlife;
+mod model;
 mod reference;
 mod ribbons;
 mod soup;

@@ -4,6 +4,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::model::ModelGrid;
 use crate::base::{Cancel, Count, EngineKind, Rect, Result, Sample, Viewport};
 use crate::cells::Cells;
 use crate::pattern::Pattern;
@@ -23,6 +24,15 @@ pub(super) trait Engine: View + Edit + Snapshot + Send {
     /// Goes on under `rule` if that needs nothing to be built, and says whether it does.
     fn retune(&mut self, _rule: &Rule) -> bool {
         false
+    }
+
+    /// Itself, if it is the engine that has fields.
+    fn as_model(&self) -> Option<&ModelGrid> {
+        None
+    }
+
+    fn as_model_mut(&mut self) -> Option<&mut ModelGrid> {
+        None
     }
 }
 

@@ -15,11 +15,11 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Cancel, EngineKind, Error, Lattice, Rect, Result};
+use crate::base::{Cancel, EngineKind, Error, Lattice, Rect, Result, Viewport};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::files::Source;
-use crate::render::Palette;
+use crate::render::{Layer, Palette};
 use crate::script::Plugin;
 use load::Loader;
 pub(crate) use load::{ResolvedRule, resolve_rule, rule_file, rule_named};
@@ -121,7 +121,7 @@ impl Experiment {
                 first_view: shape.area,
                 palette,
                 description: None,
-                fingerprint: 0,
+                fingerprint: Default::default(),
             },
             plugins: Plugins {
                 scripts,
@@ -197,6 +197,14 @@ impl Experiment {
 
     pub(crate) fn palette(&self) -> &Palette {
         &self.spec.palette
+    }
+
+    /// What is in `view`: the layer that is `chosen`, or else what the rule shows.
+    pub(crate) fn layer(&self, view: Viewport, chosen: Option<usize>) -> Result<Layer> {
+        Ok(match self.universe.colors(view, chosen)? {
+            Some(colors) => Layer::colored(view, colors),
+            None => Layer::sampled(view, |view, samples| self.universe.sample(view, samples)),
+        })
     }
 
     pub(crate) fn lattice(&self) -> Lattice {

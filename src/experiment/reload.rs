@@ -29,7 +29,13 @@ impl Experiment {
         let (rule, grid, settings) =
             (next.universe.rule().clone(), next.universe.grid(), next.universe.settings());
         match self.universe.rebuilt(rule, grid, settings) {
-            Ok(universe) => {
+            Ok(mut universe) => {
+                // A new field starts as the new files seed it.
+                if let Some(mut seeded) = next.universe.read_fields(grid.rect()) {
+                    let kept = self.universe.rule().fields();
+                    seeded.retain(|field| kept.iter().all(|old| old.name != field.name));
+                    universe.write_fields(&seeded);
+                }
                 next.universe = universe;
                 let notices = next.take_notices();
                 next.progress =
@@ -77,13 +83,13 @@ impl Experiment {
             !self.plugins.tuned.is_empty()
                 && self
                     .successor(&self.spec.config, self.spec.seed, Arc::new(|_| ()), cancel)
-                    .is_ok_and(|tuned| tuned.spec.fingerprint == next.spec.fingerprint)
+                    .is_ok_and(|tuned| tuned.spec.fingerprint.agrees_with(&next.spec.fingerprint))
         };
         if next.spec.area != self.spec.area {
             Some("DIMS changed")
         } else if next.spec.seed != self.spec.seed {
             Some("the seed changed")
-        } else if next.spec.fingerprint != self.spec.fingerprint && !is_as_tuned() {
+        } else if !next.spec.fingerprint.agrees_with(&self.spec.fingerprint) && !is_as_tuned() {
             Some("the seeding changed")
         } else {
             None

@@ -1,5 +1,7 @@
 //! What is settled once an experiment has been loaded.
 
+use std::collections::BTreeMap;
+
 use crate::base::Rect;
 use crate::config::Config;
 use crate::files::Source;
@@ -17,6 +19,23 @@ pub(crate) struct Spec {
     pub palette: Palette,
     /// The name and comments of the pattern that it started from.
     pub description: Option<Pattern>,
-    /// What a reload compares, to tell whether the starting board would be different.
-    pub(super) fingerprint: u64,
+    pub(super) fingerprint: Fingerprint,
+}
+
+/// What a reload compares, to tell whether the starting board would be different.
+#[derive(Default)]
+pub(super) struct Fingerprint {
+    pub states: u64,
+    pub fields: BTreeMap<String, u64>,
+}
+
+impl Fingerprint {
+    /// A field that only one of them has makes no difference.
+    pub fn agrees_with(&self, other: &Fingerprint) -> bool {
+        self.states == other.states
+            && self
+                .fields
+                .iter()
+                .all(|(name, own)| other.fields.get(name).is_none_or(|theirs| own == theirs))
+    }
 }

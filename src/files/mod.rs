@@ -11,4 +11,4 @@ pub(crate) use csv::csv_text;
 pub(crate) use finder::{FileKind, Finder};
 pub(crate) use source::{Location, MAX_FILE_BYTES, Source, has_extension, read_bytes, read_text};
 pub(crate) use text::decode_text;
-pub(crate) use write::{WholeFile, check_writable, read_back, spool, write_whole};
+pub(crate) use write::{LaterFile, WholeFile, check_writable, read_back, spool, write_whole};

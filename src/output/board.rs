@@ -20,7 +20,16 @@ pub(super) fn matches(path: &Path) -> bool {
 
 pub(super) fn open(path: &Path, experiment: &Experiment) -> Result<Box<dyn Writer>> {
     let (format, gzipped) = Format::of_path(path).ok_or_else(|| unknown_format(path))?;
-    if format == Format::Plaintext && experiment.universe().rule().states() > 2 {
+    if !experiment.universe().rule().has_states() {
+        let error = Error::io(
+            "write",
+            path,
+            "a pattern file holds only states, and this rule has only fields",
+        );
+        return Err(
+            error.help("write .npz for the numbers, .png for a picture, or .toml to continue from")
+        );
+    } else if format == Format::Plaintext && experiment.universe().rule().states() > 2 {
         let error = Error::io("write", path, "plaintext holds only two states");
         return Err(error.help("write .rle or .mc for this rule"));
     }
@@ -38,6 +47,13 @@ impl Writer for PatternWriter {
         };
         written.map_err(|error| error.in_file(path))?;
         file.commit()?;
-        Ok(notice.into_iter().collect())
+        let lacks_fields = !experiment.universe().rule().fields().is_empty();
+        let lack = lacks_fields.then(|| {
+            format!(
+                "{} holds only the states; .npz and .toml files hold the fields too",
+                path.display()
+            )
+        });
+        Ok(notice.into_iter().chain(lack).collect())
     }
 }

@@ -1,9 +1,8 @@
 //! Every kind of file that `--out` writes. A new one is a [`Writer`] and a row of [`FORMATS`].
 
-use std::io;
 use std::path::Path;
 
-use super::{board, picture, saved, table};
+use super::{arrays, board, picture, saved, table};
 use crate::base::{Error, Result};
 use crate::experiment::Experiment;
 use crate::files::has_extension;
@@ -22,6 +21,11 @@ const FORMATS: &[OutputFormat] = &[
     OutputFormat::new(".rle, .cells, .mc (each also with .gz)", board::matches, board::open),
     OutputFormat::new(".png", |path| has_extension(path, "png"), picture::open_png),
     OutputFormat::new(".gif", |path| has_extension(path, "gif"), picture::open_gif),
+    OutputFormat::new(
+        ".npy, .npz",
+        |path| has_extension(path, "npy") || has_extension(path, "npz"),
+        arrays::open,
+    ),
     OutputFormat::new(".csv", |path| has_extension(path, "csv"), table::open),
     OutputFormat {
         check_replaceable: saved::check_replaceable,
@@ -42,7 +46,7 @@ pub(super) trait Writer {
     }
 
     /// Adds the present generation, but never as a second frame or row.
-    fn sample(&mut self, _path: &Path, _experiment: &Experiment) -> io::Result<()> {
+    fn sample(&mut self, _path: &Path, _experiment: &Experiment) -> Result<()> {
         Ok(())
     }
 

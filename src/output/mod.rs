@@ -1,5 +1,6 @@
 //! What a run leaves behind: everything that `--out` writes.
 
+mod arrays;
 mod board;
 mod formats;
 mod guard;
@@ -11,9 +12,10 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, Result};
 use crate::experiment::Experiment;
-use crate::files::check_writable;
+use crate::files::{LaterFile, check_writable};
+use crate::pattern::Format;
 pub(crate) use formats::extensions;
 use formats::{OutputFormat, Writer};
 pub(crate) use rule_file::write_rule_file;
@@ -82,8 +84,7 @@ impl Output {
     }
 
     fn sample(&mut self, experiment: &Experiment) -> Result<()> {
-        let sampled = self.writer.sample(&self.path, experiment);
-        sampled.map_err(|cause| Error::io("write", &self.path, cause))
+        self.writer.sample(&self.path, experiment)
     }
 
     fn finish(mut self, experiment: &Experiment, tell: &dyn Fn(String)) -> Result<()> {
@@ -96,13 +97,24 @@ impl Output {
 
 impl Experiment {
     /// Writes the present board, whole or not at all, in the format that the extension names:
-    /// `.rle`, `.cells` or `.mc` (each also with `.gz`), `.png`, or `.toml` for a config that
+    /// `.rle`, `.cells` or `.mc` (each also with `.gz`), `.png`, `.npy`, `.npz`, or `.toml` for a config that
     /// continues from here.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         Outputs::new(&[path], self)?.finish(self)
     }
 
-    /// The same for a board that the user is looking at, with any notice going to `tell`.
+    /// The present board, for a file that may be put anywhere and loses none of it.
+    pub(crate) fn to_file_later(&self) -> Result<LaterFile> {
+        if !self.universe().rule().fields().is_empty() {
+            return Ok(saved::later(self, Path::new("/anywhere.toml"))?.0);
+        }
+        let board = self.to_pattern()?;
+        let (format, extension) =
+            if board.is_tree() { (Format::Macrocell, "mc") } else { (Format::Rle, "rle") };
+        Ok(LaterFile { extension, write: Box::new(move |file| board.write(format, file)) })
+    }
+
+    /// [`write`](Self::write) for a board that the user is looking at, with any notice going to `tell`.
     pub(crate) fn write_telling(&self, path: &Path, tell: &dyn Fn(String)) -> Result<()> {
         Output::open(path, self)?.finish(self, tell)
     }

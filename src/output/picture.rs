@@ -5,7 +5,7 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 
 use super::formats::Writer;
-use crate::base::{Count, Rect, Result};
+use crate::base::{Count, Error, Rect, Result};
 use crate::experiment::Experiment;
 use crate::files::{read_back, spool, write_whole};
 use crate::render::{Gif, Image, MAX_PICTURE_SIDE, picture};
@@ -33,7 +33,7 @@ pub(super) fn open_gif(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
 
 impl Writer for Still {
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
-        let image = paint(experiment, pictured_area(experiment), MAX_PICTURE_SIDE);
+        let image = paint(experiment, pictured_area(experiment), MAX_PICTURE_SIDE)?;
         write_whole(path, |file| image.write_png(file))?;
         Ok(Vec::new())
     }
@@ -44,16 +44,19 @@ impl Writer for Animation {
         Some(MAX_GIF_FRAMES)
     }
 
-    fn sample(&mut self, path: &Path, experiment: &Experiment) -> io::Result<()> {
+    fn sample(&mut self, path: &Path, experiment: &Experiment) -> Result<()> {
         let generation = experiment.universe().generation();
         if self.latest.as_ref() == Some(generation) {
             return Ok(());
         }
-        let frame = paint(experiment, experiment.first_view(), MAX_GIF_SIDE);
-        match &mut self.frames {
-            Some(frames) => frames.add(&frame)?,
-            None => self.frames = Some(Gif::new(spool(path)?, &frame, experiment.config().fps())?),
-        }
+        let frame = paint(experiment, experiment.first_view(), MAX_GIF_SIDE)?;
+        let added = match &mut self.frames {
+            Some(frames) => frames.add(&frame),
+            None => spool(path)
+                .and_then(|file| Gif::new(file, &frame, experiment.config().fps()))
+                .map(|frames| self.frames = Some(frames)),
+        };
+        added.map_err(|cause| Error::io("write", path, cause))?;
         self.latest = Some(generation.clone());
         Ok(())
     }
@@ -67,20 +70,19 @@ impl Writer for Animation {
     }
 }
 
-fn paint(experiment: &Experiment, rect: Rect, max_side: u32) -> Image {
-    let sample = |view, samples: &mut _| experiment.universe().sample(view, samples);
+fn paint(experiment: &Experiment, rect: Rect, max_side: u32) -> Result<Image> {
     picture(
         rect,
         experiment.config().cell_size(),
         max_side,
         experiment.palette(),
         experiment.lattice(),
-        sample,
+        |view| experiment.layer(view, None),
     )
 }
 
 /// The whole of each finite side, and as much of an infinite one as has cells.
-fn pictured_area(experiment: &Experiment) -> Rect {
+pub(super) fn pictured_area(experiment: &Experiment) -> Rect {
     let grid = experiment.universe().grid();
     let Some(cells) = grid.dims().is_none().then(|| experiment.universe().bbox()).flatten() else {
         return experiment.area();

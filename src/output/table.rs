@@ -30,10 +30,10 @@ impl Writer for Table {
         Some(MAX_ROWS)
     }
 
-    fn sample(&mut self, _: &Path, experiment: &Experiment) -> io::Result<()> {
+    fn sample(&mut self, path: &Path, experiment: &Experiment) -> Result<()> {
         let generation = experiment.universe().generation();
         if let Some((earlier, row)) = self.newest.take().filter(|(own, _)| own != generation) {
-            writeln!(self.rows, "{row}")?;
+            writeln!(self.rows, "{row}").map_err(|cause| Error::io("write", path, cause))?;
             self.written = Some(earlier);
         }
         let mut row = format!("{generation},{}", experiment.universe().population());

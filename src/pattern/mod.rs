@@ -2,6 +2,7 @@
 
 mod apgcode;
 mod description;
+mod field_text;
 mod formats;
 
 use std::borrow::Cow;
@@ -15,11 +16,12 @@ use flate2::write::GzEncoder;
 use num_bigint::BigInt;
 
 use crate::base::{Count, Error, Rect, Result};
-use crate::cells::{Cells, LeafKind, Summaries, Tree, out_of_reach};
+use crate::cells::{Cells, FieldValues, LeafKind, Summaries, Tree, out_of_reach};
 use crate::files::{MAX_FILE_BYTES, read_bytes};
 pub(crate) use apgcode::{is_apgcode, wechsler};
 use description::Description;
 pub(crate) use description::Quote;
+pub(crate) use field_text::{read_field, write_fields};
 pub use formats::Format;
 
 /// Cells, and what a file says about them.
@@ -44,6 +46,8 @@ pub use formats::Format;
 pub struct Pattern {
     body: Body,
     about: Description,
+    /// What a universe holds beside its states. No pattern file does, and they never move.
+    fields: Option<Arc<FieldValues>>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,11 +83,11 @@ impl Pattern {
     }
 
     pub(crate) fn from_cells(cells: Cells) -> Pattern {
-        Pattern { body: Body::Cells(cells), about: Description::default() }
+        Pattern { body: Body::Cells(cells), ..Pattern::default() }
     }
 
     pub(crate) fn from_tree(tree: Tree) -> Pattern {
-        Pattern { body: Body::Tree(Arc::new(tree)), about: Description::default() }
+        Pattern { body: Body::Tree(Arc::new(tree)), ..Pattern::default() }
     }
 
     /// Writes the cells, with the name, comments, rule, position and generation.
@@ -162,6 +166,14 @@ impl Pattern {
         self
     }
 
+    pub(crate) fn with_fields(self, fields: Option<FieldValues>) -> Pattern {
+        Pattern { fields: fields.map(Arc::new), ..self }
+    }
+
+    pub(crate) fn fields(&self) -> Option<&FieldValues> {
+        self.fields.as_deref()
+    }
+
     /// With this generation.
     pub fn with_generation(mut self, generation: Count) -> Pattern {
         self.about.generation = generation;
@@ -197,7 +209,11 @@ impl Pattern {
                 Body::Cells(cells.translated(dx, dy))
             }
         };
-        Ok(Pattern { body, about: Description { frame: None, ..self.about.clone() } })
+        Ok(Pattern {
+            body,
+            about: Description { frame: None, ..self.about.clone() },
+            fields: self.fields.clone(),
+        })
     }
 
     /// The number of cells that are not in state 0.
@@ -237,7 +253,7 @@ impl Pattern {
     /// Roughly the memory held, in bytes.
     pub(crate) fn bytes(&self) -> usize {
         match &self.body {
-            Body::Cells(cells) => cells.bytes(),
+            Body::Cells(cells) => cells.bytes() + self.fields().map_or(0, FieldValues::bytes),
             Body::Tree(tree) => tree.forest.peak_bytes(0),
         }
     }

@@ -1,5 +1,6 @@
 //! The samples in view, and what else decides their colour.
 
+use super::Rgb;
 use crate::base::{Sample, Viewport};
 
 /// What a cell's colour tells.
@@ -20,6 +21,8 @@ pub(crate) enum Coloring {
 pub(crate) struct Layer {
     pub view: Viewport,
     pub samples: Vec<Sample>,
+    /// In place of the samples, where a field is shown.
+    pub(super) colors: Vec<Rgb>,
     pub(super) coloring: Coloring,
     /// For each sample, the generations since it changed, or 1 where it differs.
     pub(super) levels: Vec<u8>,
@@ -30,7 +33,17 @@ impl Layer {
     pub fn sampled(view: Viewport, sample: impl FnOnce(Viewport, &mut Vec<Sample>)) -> Layer {
         let mut samples = Vec::new();
         sample(view, &mut samples);
-        Layer { view, samples, coloring: Coloring::State, levels: Vec::new() }
+        Layer { view, samples, colors: Vec::new(), coloring: Coloring::State, levels: Vec::new() }
+    }
+
+    /// With a colour for each block.
+    pub fn colored(view: Viewport, colors: Vec<Rgb>) -> Layer {
+        Layer { colors, ..Layer::sampled(view, |_, _| {}) }
+    }
+
+    /// Whether its colours are those of states.
+    pub fn has_states(&self) -> bool {
+        self.colors.is_empty()
     }
 
     pub(super) fn column_of(&self, x: i64) -> Option<usize> {
@@ -50,7 +63,7 @@ impl Layer {
         let (elapsed, shift) = (elapsed.min(255) as u8, self.view.shift);
         self.coloring = coloring;
         self.levels = vec![unknown; self.samples.len()];
-        if earlier.view.shift != shift {
+        if earlier.view.shift != shift || self.samples.is_empty() || earlier.samples.is_empty() {
             return;
         }
         for row in 0..self.view.rows {
@@ -72,6 +85,9 @@ impl Layer {
 
     /// Marks the samples that differ from those of `other`, which has the same view.
     pub fn mark_differences(&mut self, other: &Layer) {
+        if other.samples.is_empty() {
+            return;
+        }
         self.coloring = Coloring::Difference;
         self.levels =
             self.samples.iter().zip(&other.samples).map(|(a, b)| (a != b).into()).collect();

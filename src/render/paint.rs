@@ -106,7 +106,7 @@ impl Painter<'_> {
     }
 
     fn hexagons(&self, pixels: &mut [Pixel], width: usize) {
-        let mut colors = vec![self.empty; self.layer.samples.len()];
+        let mut colors = vec![self.empty; self.layer.view.columns * self.layer.view.rows];
         self.shades.fill(self.layer, 0, &mut colors);
         let step = self.camera.zoom().recip();
         let mut above = vec![[0; 2]; width];
@@ -176,6 +176,12 @@ impl Shades {
 
     /// The colours of the layer's samples from `start` on.
     fn fill(&self, layer: &Layer, start: usize, colors: &mut [Pixel]) {
+        if !layer.colors.is_empty() {
+            return colors
+                .iter_mut()
+                .zip(&layer.colors[start..])
+                .for_each(|(pixel, &color)| *pixel = opaque(color));
+        }
         let samples = &layer.samples[start..start + colors.len()];
         for (color, sample) in colors.iter_mut().zip(samples) {
             *color = self.states[usize::from(sample.state)];

@@ -2,8 +2,8 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use super::*;
-use crate::base::Lattice;
 use crate::base::random::Random;
+use crate::base::{Lattice, Sample};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -21,7 +21,8 @@ fn board(cells: &[[i64; 2]]) -> impl Fn(Viewport, &mut Vec<Sample>) + '_ {
 }
 
 fn plain(rect: Rect, cell_size: u32, max_side: u32, cells: &[[i64; 2]]) -> Image {
-    picture(rect, cell_size, max_side, &Palette::new(2), Lattice::Square, board(cells))
+    let layer = |view| Ok(Layer::sampled(view, board(cells)));
+    picture(rect, cell_size, max_side, &Palette::new(2), Lattice::Square, layer).unwrap()
 }
 
 fn painted(camera: &Camera, layer: &Layer, bounds: Rect, grid_lines: bool) -> Image {

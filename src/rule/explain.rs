@@ -24,7 +24,10 @@ impl Rule {
         state_at: impl Fn(Offset) -> u8,
         draw: impl Fn(u32) -> u32,
     ) -> Explanation {
-        if matches!(self.transition(), Transition::Formula(_) | Transition::Scripted(_)) {
+        if matches!(
+            self.transition(),
+            Transition::Formula(_) | Transition::Scripted(_) | Transition::Model(_)
+        ) {
             return Explanation {
                 next: None,
                 reason: "a Lua function decides".into(),
@@ -54,9 +57,13 @@ impl Rule {
                 Some((number, text)) => format!("{change}: line {number} matches: {text}"),
                 None => format!("{change}: no line of the table matches"),
             },
-            (_, Transition::Diagram(_) | Transition::Formula(_) | Transition::Scripted(_)) => {
-                change
-            }
+            (
+                _,
+                Transition::Diagram(_)
+                | Transition::Formula(_)
+                | Transition::Scripted(_)
+                | Transition::Model(_),
+            ) => change,
             _ if state > 1 => format!("decays: a dying cell {change}, whatever is around it"),
             (_, Transition::Table(table)) => {
                 let index = Table::index(|offset| state_at(offset) == 1);

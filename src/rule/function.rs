@@ -32,11 +32,51 @@ impl Place {
 }
 
 /// All that a rule can know about one cell.
+pub(crate) trait Site {
+    /// The bits of a layer there: 0 is the states, and the fields follow.
+    fn value(&self, layer: usize, offset: Offset) -> u64;
+    fn convolved(&self, kernel: usize, layer: usize) -> u64;
+    /// Its random draws, by number.
+    fn draw(&self, number: u32) -> u32;
+    fn place(&self) -> Place;
+
+    fn state(&self, offset: Offset) -> u8 {
+        self.value(0, offset) as u8
+    }
+}
+
+/// A site that moves from cell to cell.
+pub(crate) trait Tour {
+    fn site(&self) -> &dyn Site;
+    /// Goes to the next cell, if there is one.
+    fn advance(&self) -> bool;
+    /// Takes what the function gives for the present cell.
+    fn put(&self, outputs: &[u64]);
+}
+
+/// A site that has only states.
 pub(crate) struct Surroundings<'a> {
     pub state_at: &'a dyn Fn(Offset) -> u8,
-    /// Its random draws, by number.
     pub draw: &'a dyn Fn(u32) -> u32,
     pub place: Place,
+}
+
+impl Site for Surroundings<'_> {
+    fn value(&self, _: usize, offset: Offset) -> u64 {
+        (self.state_at)(offset).into()
+    }
+
+    fn convolved(&self, _: usize, _: usize) -> u64 {
+        unreachable!("a rule with kernels is a model")
+    }
+
+    fn draw(&self, number: u32) -> u32 {
+        (self.draw)(number)
+    }
+
+    fn place(&self) -> Place {
+        self.place
+    }
 }
 
 /// One generation of a whole finite grid.
@@ -52,10 +92,12 @@ pub(crate) trait CellFunction: Debug + Send + Sync + RefUnwindSafe {
     /// The cells that it may ask for, which can be more than its rule depends on.
     fn neighborhood(&self) -> &Neighborhood;
 
-    /// Calls it for one cell.
-    fn next_state(&self, cell: &Surroundings, cancel: &Cancel) -> Result<u8>;
+    /// Calls it for one cell. The outputs are those of a formula.
+    fn outputs(&self, cell: &dyn Site, cancel: &Cancel) -> Result<Vec<u64>>;
 
-    /// Calls it for every cell, in row order.
+    fn visit(&self, tour: &dyn Tour, cancel: &Cancel) -> Result<()>;
+
+    /// Calls it for every cell, in row order. It is faster than a tour, and knows only states.
     fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()>;
 
     /// Whether exploring it was quick when that was last tried.
@@ -82,7 +124,7 @@ impl Rule {
 
     /// Whether both come from one compile of one function.
     pub(crate) fn has_the_function_of(&self, other: &Rule) -> bool {
-        self.function().zip(other.function()).is_some_and(|(own, theirs)| Arc::ptr_eq(own, theirs))
+        Arc::ptr_eq(&self.transition, &other.transition)
     }
 
     /// A formula for a rule that has no kernel of its family's own.
@@ -110,8 +152,8 @@ impl Rule {
     /// What the rule means for a cell of a grid. Every fast path is tested against this.
     pub(crate) fn next_state_of(&self, cell: &Surroundings, cancel: &Cancel) -> Result<u8> {
         let known = match self.transition() {
-            Transition::Formula(formula) => formula.next_state(cell),
-            Transition::Scripted(_) => None,
+            Transition::Formula(formula) => formula.outputs(cell),
+            Transition::Scripted(_) | Transition::Model(_) => None,
             _ => {
                 return self
                     .next_state(cell.state_at, cell.draw)
@@ -119,8 +161,8 @@ impl Rule {
             }
         };
         match (known, self.function()) {
-            (Some(state), _) => Ok(state),
-            (None, Some(function)) => function.next_state(cell, cancel),
+            (Some(outputs), _) => Ok(outputs[0] as u8),
+            (None, Some(function)) => Ok(function.outputs(cell, cancel)?[0] as u8),
             (None, None) => Err(Error::new("this rule runs only in the Lua interpreter")),
         }
     }

@@ -7,6 +7,7 @@ mod explain;
 mod function;
 mod golly;
 pub(crate) mod ir;
+mod model;
 mod neighborhood;
 mod notation;
 mod sample;
@@ -21,8 +22,9 @@ use crate::base::{Cancel, Error, Lattice};
 use appearance::Appearance;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
-pub(crate) use function::{CellFunction, Generation, Place, Surroundings};
+pub(crate) use function::{CellFunction, Generation, Place, Site, Surroundings, Tour};
 use ir::Formula;
+pub(crate) use model::{Edge, Kernel, Model, Pass};
 pub(crate) use neighborhood::{Neighborhood, Offset};
 pub(crate) use notation::well_known;
 use table::BlockNeighbors;
@@ -71,6 +73,7 @@ pub(crate) enum Transition {
     Formula(Formula),
     /// A function that only its interpreter can evaluate.
     Scripted(Neighborhood),
+    Model(Arc<Model>),
 }
 
 impl Rule {
@@ -116,6 +119,23 @@ impl Rule {
             Transition::Diagram(diagram) => diagram.neighborhood().range(),
             Transition::Formula(formula) => formula.neighborhood().range(),
             Transition::Scripted(neighborhood) => neighborhood.range(),
+            Transition::Model(model) => model.range(),
+        }
+    }
+
+    /// As its author gave it, or else as its family has it.
+    pub(crate) fn neighborhood(&self) -> Neighborhood {
+        match (self.function(), self.transition()) {
+            (Some(function), _) => function.neighborhood().clone(),
+            (_, Transition::Table(table)) => BlockNeighbors::of(table).neighborhood(),
+            (
+                _,
+                Transition::Threshold(Threshold { neighborhood, .. })
+                | Transition::Scripted(neighborhood),
+            ) => neighborhood.clone(),
+            (_, Transition::Diagram(diagram)) => diagram.neighborhood().clone(),
+            (_, Transition::Formula(formula)) => formula.neighborhood().clone(),
+            (_, Transition::Model(model)) => model.neighborhood.clone(),
         }
     }
 
@@ -140,7 +160,10 @@ impl Rule {
     }
 
     pub(crate) fn is_compiled(&self) -> bool {
-        !matches!(self.transition(), Transition::Scripted(_))
+        match self.transition() {
+            Transition::Model(model) => model.formulas().count() == model.passes.len(),
+            other => !matches!(other, Transition::Scripted(_)),
+        }
     }
 
     /// Whether it is compiled, and the same neighbourhood always gives the same state.
@@ -153,13 +176,18 @@ impl Rule {
         match self.transition() {
             Transition::Diagram(diagram) => diagram.is_random(),
             Transition::Formula(formula) => formula.is_random(),
+            Transition::Model(model) => model.formulas().any(Formula::is_random),
             _ => false,
         }
     }
 
     /// Whether it is known to read its position, the generation or the grid's size.
     pub(crate) fn knows_its_place(&self) -> bool {
-        matches!(self.transition(), Transition::Formula(formula) if formula.knows_its_place())
+        match self.transition() {
+            Transition::Formula(formula) => formula.knows_its_place(),
+            Transition::Model(model) => model.formulas().any(Formula::knows_its_place),
+            _ => false,
+        }
     }
 
     /// Whether some neighbourhood may make it fail.
@@ -178,7 +206,7 @@ impl Rule {
             Transition::Threshold(threshold) => !threshold.birth[0],
             Transition::Diagram(diagram) => diagram.leaves_empty_space_empty(),
             Transition::Formula(formula) => formula.leaves_empty_space_empty(),
-            Transition::Scripted(_) => false,
+            Transition::Scripted(_) | Transition::Model(_) => false,
         }
     }
 
@@ -199,7 +227,7 @@ impl Rule {
             Transition::Diagram(diagram) => {
                 return diagram.evaluate(state_at, draw).map_err(Error::clone);
             }
-            Transition::Formula(_) | Transition::Scripted(_) => {
+            Transition::Formula(_) | Transition::Scripted(_) | Transition::Model(_) => {
                 let cell =
                     Surroundings { state_at: &state_at, draw: &draw, place: Place::default() };
                 return self.next_state_of(&cell, &Cancel::new());

@@ -69,11 +69,14 @@ impl Job<'_> {
         let universe = experiment.universe();
         let series =
             experiment.series().iter().map(|series| (series.name.clone(), series.last.into()));
-        let series = series.collect();
+        let of_field = |(name, measures): (&str, [f64; 3])| {
+            let names = ["mean", "min", "max"].map(|measure| format!("{name}.{measure}"));
+            names.into_iter().zip(measures.map(Into::into))
+        };
+        let series = series.chain(experiment.field_measures().flat_map(of_field)).collect();
         let (generation, population) =
             (universe.generation().to_u64(), universe.population().to_u64());
-        let picture =
-            thumbnail(&universe.read(area), area, universe.rule().states(), experiment.palette())?;
+        let picture = thumbnail(experiment)?;
         let measures = measure(&mut run, area, cycle, self.seed)?;
         *record = Record {
             status: Status::Ok,

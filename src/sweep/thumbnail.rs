@@ -1,23 +1,38 @@
-//! A small picture of a board. It is packed straight from the cells, because going through
-//! full-colour pixels would cost more than the run that it shows.
+//! A small picture of a board.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use crate::base::{Error, Rect, Result};
+use crate::base::{Error, Lattice, Rect, Result};
 use crate::cells::Cells;
-use crate::render::Palette;
+use crate::experiment::Experiment;
+use crate::render::{Palette, picture};
 
 /// Of a larger board, only every nth row and column is shown.
 const LONGEST_SIDE: u64 = 128;
 
-/// A PNG file in base64. `cells` lie inside `area`.
-pub(super) fn thumbnail(
-    cells: &Cells,
-    area: Rect,
-    states: u16,
-    palette: &Palette,
-) -> Result<String> {
+/// A PNG file in base64.
+pub(super) fn thumbnail(experiment: &Experiment) -> Result<String> {
+    let (universe, area, palette) =
+        (experiment.universe(), experiment.area(), experiment.palette());
+    let file = if universe.rule().model().is_some() {
+        let (image, mut file) = (
+            picture(area, 1, LONGEST_SIDE as u32, palette, Lattice::Square, |view| {
+                experiment.layer(view, None)
+            })?,
+            Vec::new(),
+        );
+        image.write_png(&mut file).map(|()| file)
+    } else {
+        packed(&universe.read(area), area, universe.rule().states(), palette)
+    };
+    Ok(BASE64_STANDARD
+        .encode(file.map_err(|cause| Error::new(format!("cannot draw a thumbnail: {cause}")))?))
+}
+
+/// Straight from the cells, which lie inside `area`, because going through full-colour pixels would
+/// cost more than the run that it shows.
+fn packed(cells: &Cells, area: Rect, states: u16, palette: &Palette) -> std::io::Result<Vec<u8>> {
     let shift = area.width.max(area.height).div_ceil(LONGEST_SIDE).next_power_of_two().ilog2();
     let [width, height] = [area.width, area.height].map(|side| side.div_ceil(1 << shift) as usize);
     let (bits, depth) = match states {
@@ -47,6 +62,6 @@ pub(super) fn thumbnail(
         writer.write_image_data(&pixels)?;
         writer.finish()
     });
-    written.map_err(|cause| Error::new(format!("cannot draw a thumbnail: {cause}")))?;
-    Ok(BASE64_STANDARD.encode(file))
+    written?;
+    Ok(file)
 }

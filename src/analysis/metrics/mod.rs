@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::random::{Random, derive};
 use crate::base::{Count, Rect, Result};
-use crate::cells::Cells;
+use crate::cells::{Cells, FieldValues};
 use crate::engine::Universe;
 use cycle::{Cycle, Trail};
 use figures::{busy_blocks, difference, entropy};
@@ -24,6 +24,9 @@ const TRIAL_GENERATIONS: u64 = 16;
 
 /// A board on which at least this share of blocks is busy has no quiet part.
 const EVERYWHERE: f64 = 0.8;
+
+/// The share of its colour scale by which a field must change to count as changed.
+const FIELD_TOLERANCE: f64 = 1e-6;
 
 /// A run that can be measured.
 pub(crate) trait Specimen {
@@ -108,11 +111,10 @@ pub(crate) fn measure(
 ) -> Result<Measures> {
     let universe = specimen.universe();
     let (states, range) = (universe.rule().states(), universe.rule().range());
-    let start =
-        Snapshot { cells: universe.read(Rect::EVERYTHING), at: universe.generation().clone() };
+    let start = Snapshot::of(universe);
     let share = |cells: &Cells| cells.cropped(area).population() as f64 / area.area() as f64;
     let mut changes_after = |generations| -> Result<Cells> {
-        Ok(difference(&start.cells, &start.run(specimen, None, generations)?))
+        Ok(start.difference(&start.run(specimen, None, generations)?))
     };
     let activity = share(&changes_after(1)?);
     let restless = changes_after(SHORT_PERIODS)?;
@@ -124,9 +126,10 @@ pub(crate) fn measure(
         None if busy >= EVERYWHERE => Class::Chaotic,
         None => {
             // The cycle may have begun too late to be seen, or be made of many short ones.
-            if start.run(specimen, None, 1)? == start.cells {
+            if start.run(specimen, None, 1)?.is_like(&start) {
                 if start.cells.is_empty() { Class::Dies } else { Class::Freezes }
-            } else if restless.is_empty() || start.run(specimen, None, LONG_PERIODS)? == start.cells
+            } else if restless.is_empty()
+                || start.run(specimen, None, LONG_PERIODS)?.is_like(&start)
             {
                 Class::Periodic
             } else {
@@ -160,7 +163,7 @@ fn spread(specimen: &mut impl Specimen, start: &Snapshot, area: Rect, seed: u64)
     for _ in 0..TRIALS {
         let (x, y) = (near_middle(area.x, area.width), near_middle(area.y, area.height));
         let changed = start.run(specimen, Some((x, y)), generations)?;
-        if let Some(bbox) = difference(&unchanged, &changed).bbox() {
+        if let Some(bbox) = unchanged.difference(&changed).bbox() {
             let farthest =
                 (x - bbox.x).max(bbox.right() - 1 - x).max(y - bbox.y).max(bbox.bottom() - 1 - y);
             reach += (farthest as u64).min(generations * range);
@@ -171,25 +174,56 @@ fn spread(specimen: &mut impl Specimen, start: &Snapshot, area: Rect, seed: u64)
 
 struct Snapshot {
     cells: Cells,
+    fields: Option<FieldValues>,
     at: Count,
 }
 
 impl Snapshot {
-    /// The cells some generations on, if the cell at `flipped` is changed first.
+    fn of(universe: &Universe) -> Snapshot {
+        Snapshot {
+            cells: universe.read(Rect::EVERYTHING),
+            fields: universe.read_fields(universe.grid().rect()),
+            at: universe.generation().clone(),
+        }
+    }
+
+    /// The cells that differ in their state, or by enough in a field.
+    fn difference(&self, other: &Snapshot) -> Cells {
+        let mut cells = difference(&self.cells, &other.cells);
+        for (own, theirs) in self.fields.iter().zip(&other.fields) {
+            for ((field, a), b) in own.fields.iter().zip(&own.values).zip(&theirs.values) {
+                let (least, width) = (
+                    FIELD_TOLERANCE * (field.scale[1] - field.scale[0]).abs(),
+                    own.rect.width as usize,
+                );
+                let differing = (0..a.len())
+                    .filter(|&at| (field.number(a[at]) - field.number(b[at])).abs() > least);
+                differing.for_each(|at| cells.set((at % width) as i64, (at / width) as i64, 1));
+            }
+        }
+        cells
+    }
+
+    fn is_like(&self, other: &Snapshot) -> bool {
+        self.cells == other.cells && (self.fields.is_none() || self.difference(other).is_empty())
+    }
+
+    /// The board some generations on, if the cell at `flipped` is changed first.
     fn run(
         &self,
         specimen: &mut impl Specimen,
         flipped: Option<(i64, i64)>,
         generations: u64,
-    ) -> Result<Cells> {
+    ) -> Result<Snapshot> {
         let universe = specimen.universe();
         universe.clear();
         universe.set_generation(self.at.clone());
         universe.overlay(&self.cells)?;
+        self.fields.iter().for_each(|fields| universe.write_fields(fields));
         if let Some((x, y)) = flipped {
             universe.set(x, y, u8::from(self.cells.get(x, y) == 0))?;
         }
         specimen.evolve(generations)?;
-        Ok(specimen.universe().read(Rect::EVERYTHING))
+        Ok(Snapshot::of(specimen.universe()))
     }
 }

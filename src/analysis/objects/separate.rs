@@ -55,6 +55,7 @@ pub(super) fn neighborhood(rule: &Rule) -> Neighborhood {
         Transition::Threshold(threshold) => threshold.neighborhood.clone(),
         Transition::Diagram(diagram) => diagram.neighborhood().clone(),
         Transition::Formula(formula) => formula.neighborhood().clone(),
+        Transition::Model(model) => model.neighborhood.clone(),
         Transition::Scripted(neighborhood) => neighborhood.clone(),
     }
 }

@@ -2,13 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::{
-    Cancel, Count, EngineKind, Grid, Padded, Rect, Result, Sample, Settings, Viewport, memory,
-};
-use crate::cells::{Cells, TILE};
-use crate::engine::access::scan::{self, Scan};
-use crate::engine::access::strip::{Strip, plane_of_bytes};
-use crate::engine::{Edit, Engine, Snapshot, View, fold_hash, threads};
+use crate::base::{Cancel, Count, EngineKind, Grid, Padded, Rect, Result, Settings, memory};
+use crate::engine::access::bytes::ByteRows;
+use crate::engine::{Engine, threads};
 use crate::kernel::bytes::{ByteKernel, Layout, Scratch, Task};
 use crate::kernel::planes_for;
 use crate::rule::Rule;
@@ -18,7 +14,6 @@ use crate::simd::Words;
 const WORTH_A_THREAD: u64 = 1 << 17;
 
 pub(in crate::engine) struct ByteGrid {
-    grid: Grid,
     kernel: ByteKernel,
     planes: usize,
     threads: usize,
@@ -42,10 +37,6 @@ struct Shape {
 impl Shape {
     fn index(&self, x: i64, y: i64) -> usize {
         (self.first as i64 + y * self.stride as i64 + x) as usize
-    }
-
-    fn row(&self, y: i64) -> Range<usize> {
-        self.index(0, y)..self.index(0, y) + self.width
     }
 
     /// The runs of cells that the topology puts in the margin, and where. A plane has none.
@@ -98,7 +89,6 @@ impl ByteGrid {
         let (width, height, words) = (width as usize, height as usize, bytes.div_ceil(8) as usize);
         let shape = Shape { width, height, margin, stride, first: before };
         Ok(ByteGrid {
-            grid,
             planes: planes_for(rule.states()),
             threads: if kernel.is_interpreter() { 1 } else { settings.threads },
             kernel,
@@ -108,18 +98,6 @@ impl ByteGrid {
             next: Words::new(words)?,
             scratch: Vec::new(),
         })
-    }
-
-    fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.cells)
-    }
-
-    fn bytes_mut(&mut self) -> &mut [u8] {
-        bytemuck::cast_slice_mut(&mut self.cells)
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.shape.height as i64).map(|y| &self.bytes()[self.shape.row(y)])
     }
 
     fn fill_margin(&mut self) {
@@ -160,26 +138,6 @@ impl ByteGrid {
         std::mem::swap(&mut self.cells, &mut self.next);
         Ok(())
     }
-
-    fn count_state(&self, state: u8) -> u64 {
-        // In pieces whose count fits a byte, which is what lets this vectorise well.
-        let count = |piece: &[u8]| {
-            u64::from(piece.iter().map(|&cell| u8::from(cell == state)).fold(0, u8::wrapping_add))
-        };
-        self.rows().flat_map(|row| row.chunks(192)).map(count).sum()
-    }
-}
-
-impl Scan for ByteGrid {
-    fn strips(&self, rect: Rect, row_step: u64, mut visit: impl FnMut(i64, i64, Strip)) {
-        let rect = rect.intersect(self.grid.rect());
-        for y in scan::rows_of(rect, row_step) {
-            let row = &self.bytes()[self.shape.row(y)];
-            for x in (rect.x..rect.right()).step_by(64) {
-                visit(x, y, Strip::from_bytes(&row[x as usize..], self.planes));
-            }
-        }
-    }
 }
 
 impl Engine for ByteGrid {
@@ -204,71 +162,20 @@ impl Engine for ByteGrid {
     }
 }
 
-impl View for ByteGrid {
-    fn get(&self, x: i64, y: i64) -> u8 {
-        self.bytes()[self.shape.index(x, y)]
+impl ByteRows for ByteGrid {
+    fn rect(&self) -> Rect {
+        Rect::new(0, 0, self.shape.width as u64, self.shape.height as u64)
     }
 
-    fn population(&self) -> Count {
-        (self.grid.rect().area() as u64 - self.count_state(0)).into()
+    fn planes(&self) -> usize {
+        self.planes
     }
 
-    fn count(&self, state: u8) -> Count {
-        self.count_state(state).into()
+    fn states<T>(&self, x: i64, y: i64, length: usize, read: impl FnOnce(&[u8]) -> T) -> T {
+        read(&bytemuck::cast_slice(&self.cells)[self.shape.index(x, y)..][..length])
     }
 
-    fn bbox(&self) -> Option<Rect> {
-        self.scan_bbox(self.grid.rect())
-    }
-
-    fn sample(&self, view: Viewport, samples: &mut [Sample]) {
-        self.scan_samples(view, scan::sampling_step(view, self.shape.height as u64), samples);
-    }
-
-    fn tiles(&self) -> u64 {
-        (self.shape.width * self.shape.height).div_ceil(TILE * TILE) as u64
-    }
-}
-
-impl Edit for ByteGrid {
-    fn set(&mut self, x: i64, y: i64, state: u8) {
-        let index = self.shape.index(x, y);
-        self.bytes_mut()[index] = state;
-    }
-
-    fn overlay(&mut self, cells: &Cells) {
-        let (shape, bytes) = (self.shape, self.bytes_mut());
-        for (x, top, tile) in cells.tiles() {
-            for row in (0..TILE).filter(|&row| tile.occupied(row) != 0) {
-                Strip::from_tile(tile, row)
-                    .paint_bytes(&mut bytes[shape.index(x, top + row as i64)..]);
-            }
-        }
-    }
-
-    fn erase(&mut self, rect: Rect) {
-        let (rect, shape) = (rect.intersect(self.grid.rect()), self.shape);
-        for y in rect.y..rect.bottom() {
-            self.bytes_mut()[shape.index(rect.x, y)..][..rect.width as usize].fill(0);
-        }
-    }
-}
-
-impl Snapshot for ByteGrid {
-    fn read(&self, rect: Rect) -> Cells {
-        let (mut cells, rect) = (Cells::default(), rect.intersect(self.grid.rect()));
-        let (shape, bytes) = (self.shape, self.bytes());
-        scan::collect(&mut cells, rect, 0, self.planes, |plane, x, y| {
-            plane_of_bytes(&bytes[shape.index(x, y)..], plane)
-        });
-        cells
-    }
-
-    fn fingerprint(&self) -> u64 {
-        self.rows().fold(0, |hash, row| {
-            let (words, rest) = row.as_chunks();
-            let words = words.iter().map(|&bytes| u64::from_le_bytes(bytes));
-            words.chain(rest.iter().map(|&state| state.into())).fold(hash, fold_hash)
-        })
+    fn set_states(&mut self, x: i64, y: i64, length: usize, write: impl FnOnce(&mut [u8])) {
+        write(&mut bytemuck::cast_slice_mut(&mut self.cells)[self.shape.index(x, y)..][..length]);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::{Grid, Rect, Result, Topology};
 use crate::config::{Config, Keys, Origin, Precedence};
+use crate::experiment::Script;
 use crate::experiment::load::PatternFile;
 use crate::experiment::wording::{describe, size_of};
 
@@ -29,6 +30,15 @@ impl<'a> Draft<'a> {
             if grid != Grid::UNBOUNDED {
                 self.size = size_of(grid);
             }
+        }
+    }
+
+    /// The first script has the last word.
+    fn apply_plugins(&mut self, scripts: &[&Script], precedence: Precedence) {
+        for script in scripts.iter().rev().filter(|script| script.precedence == precedence) {
+            let (topology, size) = script.plugin.grid();
+            (self.topology, self.size) =
+                (topology.unwrap_or(self.topology), size.unwrap_or(self.size));
         }
     }
 
@@ -61,6 +71,7 @@ pub(super) fn choose(
     suffix: Option<Grid>,
     precedence: Precedence,
     pattern: Option<&PatternFile>,
+    scripts: &[&Script],
     notices: &mut Vec<String>,
 ) -> Result<Shape> {
     let (options, written) = (config.options(), config.written());
@@ -75,11 +86,13 @@ pub(super) fn choose(
     let topology = if is_pattern { Topology::Unbounded } else { Topology::Torus };
     let mut draft = Draft { topology, size: config.dims(), suffix: None, last_key: None };
 
+    draft.apply_plugins(scripts, Precedence::Config);
     draft.apply_suffix(header(Precedence::Config));
     draft.apply_suffix(suffix.filter(|_| precedence == Precedence::Config));
     draft.apply_keys(written);
     // Pasting `B3/S23:T30,20` into a config must work, whatever its other lines say.
     draft.apply_suffix(written_suffix);
+    draft.apply_plugins(scripts, Precedence::CommandLine);
     draft.apply_suffix(header(Precedence::CommandLine));
     draft.apply_suffix(suffix.filter(|_| precedence == Precedence::CommandLine));
     if is_pattern && options.dims.is_some() && (options.rule.is_none() || suffix.is_none()) {
@@ -88,7 +101,11 @@ pub(super) fn choose(
     draft.apply_keys(options);
     let grid = draft.grid()?;
 
-    let (width, height) = config.dims();
+    let preferred = scripts
+        .iter()
+        .find_map(|script| script.plugin.grid().1)
+        .filter(|_| config.get(|keys| &keys.dims).is_none());
+    let (width, height) = preferred.unwrap_or(config.dims());
     let area = Rect::new(0, 0, grid.width().unwrap_or(width), grid.height().unwrap_or(height));
     let keys_disagree =
         written.dims.as_ref().is_some_and(|dims| dims.value != (area.width, area.height))

@@ -122,8 +122,15 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
         }
         checked => checked?,
     }
-    let shape =
-        grid::choose(config, rule.grid, precedence, seeding.pattern.as_ref(), &mut loader.notices)?;
+    let scripts = Vec::from_iter(order.iter().map(|&index| &loader.scripts[index]));
+    let shape = grid::choose(
+        config,
+        rule.grid,
+        precedence,
+        seeding.pattern.as_ref(),
+        &scripts,
+        &mut loader.notices,
+    )?;
     if let Some(file) = &seeding.pattern {
         loader.notices.extend(file.notices(&rule, shape.grid));
     }

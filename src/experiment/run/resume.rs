@@ -2,6 +2,7 @@
 
 use crate::base::{Cancel, Result};
 use crate::experiment::Experiment;
+use crate::pattern::read_field;
 use crate::script::{ExactValue, Hook};
 
 impl Experiment {
@@ -46,6 +47,25 @@ impl Experiment {
         } else {
             self.follow_params(index, cancel)
         }
+    }
+
+    /// Those that the rule no longer has are left out, with a notice.
+    pub(super) fn load_saved_fields(&mut self) -> Result<()> {
+        let Some(text) = self.spec.config.get(|keys| &keys.saved_fields) else { return Ok(()) };
+        for line in text.value.lines().filter(|line| !line.trim().is_empty()) {
+            let name = line.split_whitespace().next().unwrap_or_default();
+            if self.universe.rule().fields().iter().all(|field| field.name != name) {
+                self.progress.notices.push(format!(
+                    "ignoring the saved field `{}`, which the rule does not have",
+                    name.escape_debug()
+                ));
+                continue;
+            }
+            let values = read_field(line, self.universe.grid().rect())
+                .map_err(|error| text.origin.blame(error))?;
+            self.universe.write_fields(&values);
+        }
+        Ok(())
     }
 
     /// A saved board has been through its generation's hooks, unless the file says otherwise.

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::base::{Cancel, Grid, Rect, Result};
 use crate::experiment::load::PatternFile;
 use crate::experiment::resolve::Seeding;
+use crate::experiment::spec::Fingerprint;
 use crate::experiment::wording::size_of;
 use crate::experiment::{Experiment, interrupted};
 use crate::pattern::Pattern;
@@ -40,11 +41,18 @@ impl Experiment {
                 scripts.iter().for_each(|&index| {
                     self.plugins.scripts[index].source.bytes.hash(&mut fingerprint)
                 });
-            } else {
+            } else if self.universe.rule().has_states() {
                 self.hash_cells(&mut fingerprint);
             }
         }
-        self.spec.fingerprint = fingerprint.finish();
+        if is_saved {
+            self.load_saved_fields()?;
+        }
+        let fields = self.universe.rule().fields().iter().zip(1..);
+        let fields = fields
+            .map(|(field, layer)| (field.name.clone(), self.universe.field_fingerprint(layer)))
+            .collect();
+        self.spec.fingerprint = Fingerprint { states: fingerprint.finish(), fields };
         if is_saved {
             self.resume_hooks();
         } else {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::{EngineKind, Grid, Rect};
+use crate::base::{EngineKind, Grid, Rect, briefly};
 use crate::experiment::Experiment;
 use crate::experiment::wording::{describe, size_of};
 
@@ -22,6 +22,9 @@ impl Experiment {
             _ => json!(universe.bbox().map(|Rect { x, y, width, height }| (x, y, width, height))),
         };
         let series = self.series().iter().map(|series| (series.name.clone(), json!(series.last)));
+        let fields = self.field_measures().map(|(name, [mean, min, max])| {
+            (name.to_owned(), json!({ "mean": mean, "min": min, "max": max }))
+        });
         json!({
             "rule": self.rule_label(),
             "dims": (grid != Grid::UNBOUNDED).then(|| size_of(grid)),
@@ -34,13 +37,27 @@ impl Experiment {
             "kernel": (!self.is_interpreted()).then(|| universe.kernel()),
             "step_seconds": self.progress.stepping.as_secs_f64(),
             "series": Value::Object(series.collect()),
+            "fields": Value::Object(fields.collect()),
         })
     }
 
-    /// The same in words.
+    /// Each field's name, with its mean, its least and its greatest value.
+    pub(crate) fn field_measures(&self) -> impl Iterator<Item = (&str, [f64; 3])> {
+        self.universe.rule().fields().iter().zip(1..).map(|(field, layer)| {
+            let totals = self.universe.totals(layer, self.spec.area);
+            (field.name.as_str(), [totals.mean(), totals.floats[1], totals.floats[2]])
+        })
+    }
+
+    /// The summary in words.
     pub(crate) fn summary_text(&self) -> String {
+        let line = |(name, measures): (&str, [f64; 3])| {
+            let [mean, least, most] = measures.map(briefly);
+            format!("{name}: mean {mean}, from {least} to {most}\n")
+        };
+        let fields: String = self.field_measures().map(line).collect();
         format!(
-            "generation {}, population {}\n{} on {}, seed {}; {:.3} s on the {} engine",
+            "generation {}, population {}\n{fields}{} on {}, seed {}; {:.3} s on the {} engine",
             self.universe.generation(),
             self.universe.population(),
             self.rule_label(),

@@ -2,6 +2,7 @@
 //!
 //! Those of this folder work a row at a time in short, plain loops, which the compiler vectorises.
 
+mod formula;
 mod stages;
 mod staging;
 mod threshold;
@@ -9,14 +10,14 @@ mod window_sum;
 
 use std::sync::Arc;
 
-use super::rows::{self, RowKernel, Rows};
 use crate::base::{Cancel, Error, Grid, Padded, Result};
 use crate::rule::{CellFunction, Generation, Offset, Rule, Transition};
 use crate::simd::lanes::CHUNK;
 use crate::simd::{Backend, Job, Vector};
+use formula::ByFormula;
 use staging::Stages;
 use threshold::Intervals;
-pub(super) use window_sum::{Term, WindowSum};
+use window_sum::{Term, WindowSum};
 
 /// A stage of tables costs about as much as this many of a formula's instructions.
 const STAGE_COST: u32 = 150;
@@ -30,7 +31,7 @@ impl<'a> Padded<'a> {
 
     /// For each cell of row `y`, its neighbour at `offset`.
     #[inline(always)]
-    pub(super) fn row(&self, y: usize, offset: Offset) -> &'a [u8] {
+    fn row(&self, y: usize, offset: Offset) -> &'a [u8] {
         self.run(y, offset, self.width)
     }
 }
@@ -79,13 +80,13 @@ pub(crate) struct Scratch {
     stages: stages::Scratch,
     narrow: WindowSum<u8, u16>,
     wide: WindowSum<u16, u32>,
-    rows: rows::Scratch,
+    rows: formula::Scratch,
 }
 
 enum Code {
     Intervals(Intervals),
     Stages(Stages),
-    Rows(Box<RowKernel>),
+    Rows(Box<ByFormula>),
     Interpreter(Arc<dyn CellFunction>),
 }
 
@@ -106,8 +107,7 @@ impl ByteKernel {
         seed: u64,
     ) -> Result<ByteKernel> {
         let layout = |is_roomy| Layout::new(width, rule.range() as usize, is_roomy);
-        let rows = Rows { grid, width, stride: layout(true).stride };
-        let by_formula = rule.formula().map(|formula| RowKernel::new(rule, formula, rows, backend));
+        let by_formula = ByFormula::new(rule, grid, width, backend);
         let code = match (rule.transition(), by_formula) {
             (Transition::Threshold(threshold), _) => match Intervals::new(threshold, rule.states())
             {
@@ -117,7 +117,7 @@ impl ByteKernel {
             (Transition::Diagram(diagram), by_formula) => {
                 let stages = Stages::new(diagram);
                 match by_formula
-                    .filter(|kernel| kernel.cost() < STAGE_COST * stages.stages.len() as u32)
+                    .filter(|rows| rows.kernel.cost() < STAGE_COST * stages.stages.len() as u32)
                 {
                     Some(kernel) => Code::Rows(Box::new(kernel)),
                     None => Code::Stages(stages),
@@ -150,8 +150,7 @@ impl ByteKernel {
         let name = match &self.code {
             Code::Intervals(_) => "running sums",
             Code::Stages(_) => "byte tables",
-            Code::Rows(kernel) if kernel.is_native() => "formula as machine code",
-            Code::Rows(_) => "formula on the vector interpreter",
+            Code::Rows(rows) => rows.kernel.describe(),
             Code::Interpreter(_) => return "Lua, cell by cell".into(),
         };
         format!("{name}, {}", self.backend.simd().name())
@@ -173,8 +172,8 @@ impl ByteKernel {
 
     /// To be called before each generation.
     pub fn expect(&mut self, generation: u64) {
-        if let Code::Rows(kernel) = &mut self.code {
-            kernel.expect(generation);
+        if let Code::Rows(rows) = &mut self.code {
+            rows.kernel.expect(generation);
         }
     }
 

@@ -7,13 +7,13 @@ mod lower;
 mod passes;
 mod supply;
 
-use super::bytes::Task;
-use crate::base::random::RowDraws;
-use crate::base::{Error, Grid, Result, Topology};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::base::{Cancel, Error, Grid, Result, Topology};
 use crate::rule::ir::{Formula, Source, Span};
-use crate::rule::{Offset, Place, Rule, Surroundings};
 use crate::simd::Backend;
-use crate::simd::lanes::{Buffers, CHUNK, Row, Runner};
+use crate::simd::lanes::{Buffers, CHUNK, Line, Runner, Width};
+pub(crate) use passes::MOST_NEIGHBORS_ADDED;
 use passes::{Facts, Lookups};
 use supply::{Moment, Supplies, Supply};
 
@@ -25,54 +25,98 @@ const GENERATIONS: [Span; 4] =
 /// With more work for a cell than this, a cancellation does not wait for the generation's end.
 const SLOW_COST: u32 = 1000;
 
-/// The rows that a kernel will be given.
+/// A row that a kernel is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Row {
+        layer: usize,
+        dy: i32,
+    },
+    /// A convolution, or a count or sum over a large neighbourhood, which has lanes of 4.
+    Total(Source),
+}
+
+impl Input {
+    fn width(self) -> Width {
+        match self {
+            Input::Row { layer, .. } => lane_of(layer),
+            Input::Total(Source::Convolution { .. }) => 8,
+            Input::Total(_) => 4,
+        }
+    }
+}
+
+/// The bytes of a cell's value in a layer, or in the output of that number.
+pub(crate) fn lane_of(layer: usize) -> Width {
+    if layer == 0 { 1 } else { 8 }
+}
+
+/// The cells that a kernel is to compute in one call.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows {
-    pub grid: Grid,
-    pub width: usize,
-    pub stride: usize,
+pub(crate) struct Row<'a> {
+    /// Where the first of them is on the grid.
+    pub x: i64,
+    pub y: i64,
+    pub cells: usize,
+    pub generation: u64,
+    pub seed: u64,
+    pub cancel: &'a Cancel,
 }
 
 pub(crate) struct RowKernel {
-    rule: Rule,
     formula: Formula,
-    rows: Rows,
-    backend: Backend,
+    shape: Shape,
     code: Code,
-    /// How often the code and the inputs have changed.
+    /// They tell a thread's scratch space when the code or the inputs are new to it.
     versions: [u64; 2],
+}
+
+struct Shape {
+    grid: Grid,
+    width: usize,
+    written: Vec<usize>,
+    backend: Backend,
 }
 
 struct Code {
     runner: Runner,
+    inputs: Vec<Input>,
     supply: Supply,
     generations: Span,
     cost: u32,
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     supplies: Supplies,
     buffers: Buffers,
+    /// The cells of the last row that only the rule's function can compute, by their places in it.
+    pub faults: Vec<usize>,
+}
+
+fn new_version() -> u64 {
+    static VERSIONS: AtomicU64 = AtomicU64::new(0);
+    VERSIONS.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Code {
-    fn new(formula: &Formula, rows: Rows, backend: Backend, generation: u64) -> Code {
+    fn new(formula: &Formula, shape: &Shape, generation: u64) -> Code {
         let suits =
             |span: &Span| span.contains(generation as i64) && formula.reads(Source::Generation);
         let generations = GENERATIONS.into_iter().find(suits).unwrap_or(Span::ALL);
-        let lookups =
-            if Runner::has_shuffles(backend) { Lookups::ByShuffles } else { Lookups::OneByOne };
+        let lookups = if Runner::has_shuffles(shape.backend) {
+            Lookups::ByShuffles
+        } else {
+            Lookups::OneByOne
+        };
         let graph =
-            passes::prepared(formula.graph(), Facts { grid: rows.grid, generations, lookups });
-        let (program, workspace) = lower::lower(
-            &graph,
-            rows.stride,
-            rows.width.next_multiple_of(CHUNK).min(LONGEST_STRIP),
-        );
+            passes::prepared(formula.graph(), Facts { grid: shape.grid, generations, lookups });
+        let strip = shape.width.next_multiple_of(CHUNK).min(LONGEST_STRIP);
+        let (program, inputs, workspace) = lower::lower(&graph, &shape.written, strip);
         let cost = program.cost();
         Code {
-            runner: Runner::new(program, backend),
+            runner: Runner::new(program, shape.backend),
+            inputs,
             supply: Supply::new(graph, workspace),
             generations,
             cost,
@@ -84,99 +128,111 @@ impl Code {
 pub(super) fn cost(formula: &Formula) -> u32 {
     let grid = Grid::new(Topology::Torus, 1024, 1024).unwrap_or(Grid::UNBOUNDED);
     let facts = Facts { grid, generations: GENERATIONS[0], lookups: Lookups::ByShuffles };
-    lower::lower(&passes::prepared(formula.graph(), facts), 2048, 1024).0.cost()
+    lower::lower(&passes::prepared(formula.graph(), facts), &[0], 1024).0.cost()
 }
 
 impl RowKernel {
-    pub fn new(rule: &Rule, formula: &Formula, rows: Rows, backend: Backend) -> RowKernel {
-        let code = Code::new(formula, rows, backend, 0);
+    /// For rows of `grid` that are up to `width` long. It writes the outputs of these numbers.
+    pub fn new(
+        formula: &Formula,
+        grid: Grid,
+        width: usize,
+        written: Vec<usize>,
+        backend: Backend,
+    ) -> RowKernel {
+        let shape = Shape { grid, width, written, backend };
         RowKernel {
-            rule: rule.clone(),
+            code: Code::new(formula, &shape, 0),
             formula: formula.clone(),
-            rows,
-            backend,
-            code,
-            versions: [0; 2],
+            shape,
+            versions: [new_version(); 2],
         }
     }
 
-    pub fn is_native(&self) -> bool {
-        self.code.runner.is_native()
+    pub fn describe(&self) -> &'static str {
+        if self.code.runner.is_native() {
+            "formula as machine code"
+        } else {
+            "formula on the vector interpreter"
+        }
     }
 
     pub fn cost(&self) -> u32 {
         self.code.cost
     }
 
-    /// Takes over `rule` if it differs only in its inputs, and says whether it did.
-    pub fn retune(&mut self, rule: &Rule) -> bool {
-        let Some(formula) =
-            rule.formula().filter(|formula| formula.has_the_graph_of(&self.formula))
-        else {
-            return false;
-        };
-        (self.rule, self.formula) = (rule.clone(), formula.clone());
-        self.versions[1] += 1;
-        true
+    pub fn inputs(&self) -> &[Input] {
+        &self.code.inputs
     }
 
-    /// To be called before each generation.
-    pub fn expect(&mut self, generation: u64) {
-        if !self.code.generations.contains(generation as i64) {
-            self.code = Code::new(&self.formula, self.rows, self.backend, generation);
-            self.versions[0] += 1;
+    /// Gives the formula's own inputs these values.
+    pub fn retune(&mut self, values: &[u64]) {
+        if values != self.formula.inputs() {
+            (self.formula, self.versions[1]) =
+                (self.formula.with_inputs(values.to_vec()), new_version());
         }
     }
 
-    /// It reads up to two chunks beyond the margins, and clears the rest of each row's last chunk.
+    /// To be called with the last generation that it is to read.
+    pub fn expect(&mut self, generation: u64) {
+        if !self.code.generations.contains(generation as i64) {
+            (self.code, self.versions[0]) =
+                (Code::new(&self.formula, &self.shape, generation), new_version());
+        }
+    }
+
+    /// `source` gives the line for each input, by its number. A line of states needs two chunks
+    /// beyond its margins. A target needs whole chunks, and the rest of its last is cleared.
     #[inline(always)]
-    pub(super) fn step(&self, task: Task<'_>, seed: u64, scratch: &mut Scratch) -> Result<()> {
-        let Task { source, target, target_stride, origin: (left, top), generation, cancel } = task;
-        let (Code { runner, supply, cost, .. }, Scratch { supplies, buffers }) =
-            (&self.code, scratch);
-        assert_eq!(source.stride, self.rows.stride);
-        let moment = Moment { inputs: self.formula.inputs(), generation, y: top, seed };
+    pub fn run<'a>(
+        &self,
+        row: Row<'_>,
+        source: impl Fn(usize, Input) -> Line<'a>,
+        targets: &mut [&mut [u8]],
+        Scratch { supplies, buffers, faults }: &mut Scratch,
+    ) -> Result<()> {
+        let Code { runner, inputs, supply, cost, .. } = &self.code;
+        if *cost > SLOW_COST && row.cancel.is_raised() {
+            return Err(Error::interrupted());
+        }
+        let moment = Moment {
+            inputs: self.formula.inputs(),
+            generation: row.generation,
+            y: row.y,
+            seed: row.seed,
+        };
         supply.start(supplies, self.versions, moment);
-        for (row, y) in (0..source.height).zip(top..) {
-            if *cost > SLOW_COST && cancel.is_raised() {
-                return Err(Error::interrupted());
+        supply.start_row(supplies, moment);
+        faults.clear();
+        let lanes = self.shape.written.iter().map(|&output| usize::from(lane_of(output)));
+        for first in (0..row.cells).step_by(supply.strip) {
+            let cells = supply.strip.min(row.cells - first);
+            supply.start_strip(supplies, row.x + first as i64, cells);
+            let sources = inputs.iter().enumerate().map(|(number, &input)| {
+                let (bytes, start) = source(number, input);
+                (bytes, start + first * usize::from(input.width()))
+            });
+            let strips = targets
+                .iter_mut()
+                .zip(lanes.clone())
+                .map(|(target, lane)| &mut target[first * lane..]);
+            runner.run(
+                cells.next_multiple_of(CHUNK),
+                sources,
+                strips,
+                &mut supplies.workspace,
+                buffers,
+            );
+            if let Some(at) = supply.faults {
+                let flags = &bytemuck::cast_slice::<_, u8>(&supplies.workspace)[at..][..cells];
+                if flags.iter().fold(0, |any, flag| any | flag) != 0 {
+                    faults.extend((0..cells).filter(|&at| flags[at] != 0).map(|at| first + at));
+                }
             }
-            supply.start_row(supplies, Moment { y, ..moment }, &source, row);
-            for first in (0..source.width).step_by(supply.strip) {
-                let cells = supply.strip.min(source.width - first);
-                supply.start_strip(supplies, first, left + first as i64, cells);
-                let target =
-                    &mut target[row * target_stride + first..][..cells.next_multiple_of(CHUNK)];
-                let states = (source.cells, source.index(first, row));
-                runner.run(
-                    Row {
-                        cells: target.len(),
-                        source: states,
-                        target,
-                        workspace: &mut supplies.workspace,
-                    },
-                    buffers,
-                );
-                let (target, beyond) = target.split_at_mut(cells);
-                if !beyond.is_empty() {
-                    beyond.fill(0);
-                }
-                let faults = supply.faults.map_or(&[][..], |at| {
-                    &bytemuck::cast_slice::<_, u8>(&supplies.workspace)[at..][..cells]
-                });
-                if faults.iter().fold(0, |any, fault| any | fault) == 0 {
-                    continue;
-                }
-                for column in (0..cells).filter(|&column| faults[column] != 0) {
-                    let x = left + (first + column) as i64;
-                    let state_at = |offset: Offset| source.row(row, offset)[first + column];
-                    let draw = |number| RowDraws::new(seed, generation, y, number).at(x);
-                    let place = Place::on(self.rows.grid, x, y, generation);
-                    target[column] = self.rule.next_state_of(
-                        &Surroundings { state_at: &state_at, draw: &draw, place },
-                        cancel,
-                    )?;
-                }
+        }
+        if !row.cells.is_multiple_of(CHUNK) {
+            for (target, lane) in targets.iter_mut().zip(lanes) {
+                target[row.cells * lane..row.cells.next_multiple_of(CHUNK) * lane].fill(0);
             }
         }
         Ok(())

@@ -1,13 +1,10 @@
-//! Fills a program's workspace: what is the same along a row, and the rows that it is given.
+//! Fills a program's workspace: what is the same along a row, and the positions along it.
 
 use bytemuck::cast_slice_mut;
 
 use super::lower::{Content, Item, Number, Workspace};
-use crate::base::Padded;
 use crate::base::random::RowSeed;
-use crate::kernel::bytes::{Term, WindowSum};
 use crate::rule::ir::{Graph, Id, Op, Source, Varies};
-use crate::rule::{Neighborhood, Offset};
 use crate::simd::Words;
 use crate::simd::lanes::{CHUNK, Width, spread};
 
@@ -36,7 +33,6 @@ pub(super) struct Supplies {
     filled_for: Option<[u64; 3]>,
     /// The x and the cells of the strip.
     strip: Option<(i64, usize)>,
-    windows: Vec<Window>,
 }
 
 /// Where and when a row is.
@@ -63,7 +59,7 @@ impl Supply {
                     entries.iter().map(|&entry| graph[entry].varies).max().unwrap_or(Varies::Never)
                 }
                 Content::Key(_) | Content::RowSeed => Varies::ByRow,
-                Content::X | Content::Window(_) | Content::Real => Varies::ByCell,
+                Content::X | Content::Real => Varies::ByCell,
                 Content::Column(_) => continue,
                 Content::Faults => {
                     faults = Some(item.offset);
@@ -84,9 +80,6 @@ impl Supply {
         if first_change == Some(0) {
             supplies.workspace.at_least_words(self.bytes / 8);
             supplies.values.resize(self.graph.len(), 0);
-            supplies
-                .windows
-                .resize_with(self.chores[Varies::ByCell as usize].items.len(), Window::default);
             supplies.strip = None;
         }
         for chores in &self.chores[first_change.unwrap_or(3)..3] {
@@ -95,44 +88,26 @@ impl Supply {
     }
 
     #[inline(always)]
-    pub fn start_row(
-        &self,
-        supplies: &mut Supplies,
-        moment: Moment<'_>,
-        source: &Padded<'_>,
-        row: usize,
-    ) {
+    pub fn start_row(&self, supplies: &mut Supplies, moment: Moment<'_>) {
         self.work_out(&self.chores[Varies::ByRow as usize], supplies, moment);
-        for (item, window) in
-            self.chores[Varies::ByCell as usize].items.iter().zip(&mut supplies.windows)
-        {
-            if let Content::Window(term) = item.content {
-                window.add_up(source, &self.graph.neighborhood, term, row);
-            }
-        }
     }
 
-    /// For the `cells` from column `first` of the row on, where the first has this `x`.
+    /// For `cells` of the row, of which the first has this `x`.
     #[inline(always)]
-    pub fn start_strip(&self, supplies: &mut Supplies, first: usize, x: i64, cells: usize) {
-        let has_moved = supplies.strip.replace((x, cells)) != Some((x, cells));
+    pub fn start_strip(&self, supplies: &mut Supplies, x: i64, cells: usize) {
+        if supplies.strip.replace((x, cells)) == Some((x, cells)) {
+            return;
+        }
         let padded = cells.next_multiple_of(CHUNK);
-        for (item, window) in
-            self.chores[Varies::ByCell as usize].items.iter().zip(&supplies.windows)
-        {
+        for item in &self.chores[Varies::ByCell as usize].items {
             let plane = &mut supplies.workspace[item.offset / 8..];
             match item.content {
-                Content::Window(_) => write(
-                    plane,
-                    item.width,
-                    window.sums[first..][..cells].iter().map(|&sum| sum.into()),
-                ),
-                Content::X if has_moved => write(
+                Content::X => write(
                     plane,
                     item.width,
                     (0..padded).map(|at| (x as u64).wrapping_add(at as u64)),
                 ),
-                Content::Real if has_moved => {
+                Content::Real => {
                     write(plane, 1, (0..padded).map(|at| u64::from(at < cells).wrapping_neg()))
                 }
                 _ => {}
@@ -196,25 +171,5 @@ fn write(words: &mut [u64], width: Width, lanes: impl Iterator<Item = u64>) {
             .zip(lanes)
             .for_each(|(to, lane)| *to = lane as u32),
         _ => words.iter_mut().zip(lanes).for_each(|(to, lane)| *to = lane),
-    }
-}
-
-/// The running sums over a wide neighbourhood.
-#[derive(Default)]
-struct Window {
-    running: WindowSum<u32, u32>,
-    sums: Vec<u32>,
-}
-
-impl Window {
-    #[inline(always)]
-    fn add_up(&mut self, source: &Padded<'_>, neighborhood: &Neighborhood, term: Term, row: usize) {
-        let with_center = self
-            .running
-            .row(source, neighborhood, term, row)
-            .iter()
-            .zip(source.row(row, Offset::CENTER));
-        self.sums.clear();
-        self.sums.extend(with_center.map(|(all, &state)| all - term.of::<u32>(state)));
     }
 }

@@ -10,16 +10,28 @@ use toml::{Table, Value};
 use super::formats::Writer;
 use super::guard::refuse_users_file;
 use super::header::{pattern_named, usual_name};
-use crate::base::{Grid, Result};
+use crate::base::{Error, Grid, Result};
 use crate::config::{SAVED_FORMAT, ToToml};
 use crate::experiment::{Experiment, Script};
-use crate::files::{Location, Source, write_whole};
-use crate::pattern::Format;
+use crate::files::{LaterFile, Location, MAX_FILE_BYTES, Source, WholeFile};
+use crate::pattern::{Format, write_fields};
 use params::SavedParams;
 
 struct Saved;
 
-pub(super) fn open(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
+pub(super) fn open(path: &Path, experiment: &Experiment) -> Result<Box<dyn Writer>> {
+    // Floats hardly compress, and base64 takes a third more.
+    let universe = experiment.universe();
+    if universe.grid().rect().area() * 11 * universe.rule().fields().len() as u128
+        > u128::from(MAX_FILE_BYTES)
+    {
+        return Err(Error::io(
+            "write",
+            path,
+            "the fields are too large for a saved experiment that opens again",
+        )
+        .help("write .npz"));
+    }
     Ok(Box::new(Saved))
 }
 
@@ -33,29 +45,40 @@ impl Writer for Saved {
     }
 
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
-        let (pattern, mut board) = (pattern_named(experiment, usual_name(experiment))?, Vec::new());
-        pattern
-            .write(if pattern.is_tree() { Format::Macrocell } else { Format::Rle }, &mut board)?;
-        // Only comments can hold what a literal TOML string cannot.
-        let board = String::from_utf8_lossy(&board).replace("'''", "\"").replace(
-            |character: char| character.is_control() && !character.is_ascii_whitespace(),
-            " ",
-        );
-        let SavedParams { shared, exact, at_seeding, notices } = SavedParams::of(experiment, path)?;
-        let keys = keys(experiment, path, shared);
-        let state = state(experiment, path, exact, at_seeding);
-        write_whole(path, |file| {
-            writeln!(
-                file,
-                "# An experiment saved by rulelab. Open or run this file to continue it.\n"
-            )?;
-            write!(
-                file,
-                "{keys}\n[saved]\nformat = {SAVED_FORMAT}\n{state}board = '''\n{board}'''\n"
-            )
-        })?;
-        Ok(notices)
+        let ((contents, notices), mut file) = (later(experiment, path)?, WholeFile::create(path)?);
+        (contents.write)(&mut file)?;
+        file.commit().map(|()| notices)
     }
+}
+
+/// The config for `path`, and what the user should know about it.
+pub(super) fn later(experiment: &Experiment, path: &Path) -> Result<(LaterFile, Vec<String>)> {
+    let (pattern, mut board) = (pattern_named(experiment, usual_name(experiment))?, Vec::new());
+    pattern.write(if pattern.is_tree() { Format::Macrocell } else { Format::Rle }, &mut board)?;
+    // Only comments can hold what a literal TOML string cannot.
+    let board = String::from_utf8_lossy(&board)
+        .replace("'''", "\"")
+        .replace(|character: char| character.is_control() && !character.is_ascii_whitespace(), " ");
+    let SavedParams { shared, exact, at_seeding, notices } = SavedParams::of(experiment, path)?;
+    let (keys, state) =
+        (keys(experiment, path, shared), state(experiment, path, exact, at_seeding));
+    let write = move |file: &mut WholeFile| {
+        writeln!(
+            file,
+            "# An experiment saved by rulelab. Open or run this file to continue it.\n"
+        )?;
+        write!(file, "{keys}\n[saved]\nformat = {SAVED_FORMAT}\n{state}board = '''\n{board}'''\n")?;
+        let Some(fields) = pattern.fields() else { return Ok(()) };
+        writeln!(file, "fields = '''").and_then(|()| write_fields(fields, file))?;
+        writeln!(file, "'''")
+    };
+    Ok((
+        LaterFile {
+            extension: "toml",
+            write: Box::new(move |file| write(file).map_err(|cause| file.error(cause))),
+        },
+        notices,
+    ))
 }
 
 fn keys(experiment: &Experiment, path: &Path, params: Table) -> Table {

@@ -75,7 +75,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Pattern> {
 }
 
 fn placed(cells: Cells, about: Description) -> Pattern {
-    Pattern { body: Body::Cells(cells), about }
+    Pattern { body: Body::Cells(cells), about, fields: None }
 }
 
 /// Cells drawn from (0, 0), in a box of at least the `stated` width and height.

@@ -38,7 +38,13 @@ impl Rule {
             |reason| Error::new(format!("cannot decide whether the rules are equal: {reason}"));
         const UNPROVEN: &str =
             "they agree on every neighbourhood tried, but a proof is too much work";
-        if !self.is_compiled() || !other.is_compiled() {
+        if let Some(model) = self.model().or(other.model()) {
+            let error = Error::new(format!(
+                "a rule with {} cannot be compared cell by cell",
+                model.trait_name()
+            ));
+            return Err(error.help("`rulelab FILE --compare RULE` runs two side by side"));
+        } else if !self.is_compiled() || !other.is_compiled() {
             return Err(undecided("an interpreted rule may depend on more than its neighbourhood"));
         } else if self.formula().zip(other.formula()).is_some_and(|(a, b)| a == b) {
             return Ok(None);

@@ -13,7 +13,7 @@ impl Rule {
         let end = |state, lives| Step::Become(decay(self.states, state, lives));
         let mut builder = DiagramBuilder::default();
         let (neighborhood, [dead, alive]) = match self.transition() {
-            Transition::Scripted(_) => return None,
+            Transition::Scripted(_) | Transition::Model(_) => return None,
             Transition::Formula(_) => return self.explored()?.to_diagram(),
             Transition::Diagram(diagram) => return Some(Cow::Borrowed(diagram)),
             Transition::Threshold(Threshold { neighborhood, birth, survival }) => {

@@ -20,7 +20,9 @@ impl Rule {
         let refuse = |reason: &str| Error::new(format!("cannot write a .rule file: {reason}"));
         let rule = self.explored().unwrap_or(self);
         let range = rule.range();
-        if !rule.is_compiled() {
+        if let Some(model) = rule.model() {
+            return Err(refuse(&format!("the rule has {}", model.trait_name())));
+        } else if !rule.is_compiled() {
             return Err(refuse("the rule is not compiled"));
         } else if range > 1 {
             return Err(refuse(&format!(

@@ -26,14 +26,37 @@ impl std::ops::Deref for Builder {
 impl Builder {
     pub fn new(states: u16, neighborhood: Neighborhood) -> Builder {
         let (nodes, loops, unset) = (Vec::new(), Vec::new(), Id(0));
-        let graph = Graph { states, neighborhood, nodes, loops, result: unset, fault: unset };
-        let mut builder = Builder { graph, known: FxHashMap::default(), fixed: FxHashMap::default(), operations: 0 };
+        let graph = Graph {
+            states,
+            neighborhood,
+            nodes,
+            loops,
+            outputs: Vec::new(),
+            fault: unset,
+            has_gaps: false,
+        };
+        let mut builder = Builder {
+            graph,
+            known: FxHashMap::default(),
+            fixed: FxHashMap::default(),
+            operations: 0,
+        };
         builder.bool(false);
         builder
     }
 
-    pub fn finish(self, result: Id, fault: Id) -> Graph {
-        Graph { result, fault, ..self.graph }
+    pub(super) fn continuing(graph: Graph) -> Builder {
+        let known = graph.ids().rev().map(|id| (graph[id].op.clone(), id)).collect();
+        Builder { graph, known, fixed: FxHashMap::default(), operations: 0 }
+    }
+
+    pub fn finish(self, outputs: Vec<Id>, fault: Id) -> Graph {
+        Graph { outputs, fault, ..self.graph }
+    }
+
+    /// Notes that the fault will hold for some cells that do not fail.
+    pub fn leave_a_gap(&mut self) {
+        self.graph.has_gaps = true;
     }
 
     /// How many of its nodes take work to compute, whether or not they end up used.
@@ -63,11 +86,20 @@ impl Builder {
 
     /// `within` is anything that is known about it beyond the states and the neighbourhood.
     pub fn read(&mut self, source: Source, within: Span) -> Id {
+        self.read_as(source, Range::Int(within))
+    }
+
+    /// The same for a source that may be a float.
+    pub fn read_as(&mut self, source: Source, range: Range) -> Id {
+        let within = range.span();
         let (highest, size) = (i64::from(self.states) - 1, self.neighborhood.size() as i64);
         let (span, varies) = match source {
             Source::State(_) => (Span::new(0, highest), Varies::ByCell),
             Source::Count(_) => (Span::new(0, size), Varies::ByCell),
             Source::Sum => (Span::new(0, size * highest), Varies::ByCell),
+            Source::Field(..) | Source::Convolution { .. } => {
+                return self.node(Op::Read(source), range, Varies::ByCell);
+            }
             Source::X => (within, Varies::ByCell),
             Source::Y => (within, Varies::ByRow),
             Source::Generation => (within, Varies::ByGeneration),

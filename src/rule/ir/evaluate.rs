@@ -1,30 +1,35 @@
 //! What a formula means: its nodes computed for one cell. Every kernel is tested against this.
 
 use super::{Graph, Id, Op, Source};
-use crate::rule::Surroundings;
+use crate::rule::Site;
 
 /// How often the loops of one cell, or of one vector of them, may go round in all.
 pub(crate) const MOST_TRIPS: u32 = 1 << 16;
 
 impl Graph {
-    /// The next state, or `None` if the cell meets the fault.
-    pub(super) fn evaluate(&self, inputs: &[u64], cell: &Surroundings) -> Option<u8> {
+    /// The outputs, or `None` if the cell meets the fault.
+    pub(super) fn evaluate(&self, inputs: &[u64], cell: &dyn Site) -> Option<Vec<u64>> {
         let (mut values, mut at, mut trips) = (vec![0; self.len()], 0, MOST_TRIPS);
-        let neighbors = || self.neighborhood.offsets().map(cell.state_at);
+        let neighbors = || self.neighborhood.offsets().map(|offset| cell.state(offset));
+        let place = cell.place();
         while let Some(node) = self.nodes.get(at) {
             values[at] = match node.op {
                 Op::Input(number) => inputs[number as usize],
-                Op::Read(Source::State(offset)) => (cell.state_at)(offset).into(),
+                Op::Read(Source::State(offset)) => cell.value(0, offset),
+                Op::Read(Source::Field(layer, offset)) => cell.value(layer.into(), offset),
+                Op::Read(Source::Convolution { kernel, layer }) => {
+                    cell.convolved(kernel.into(), layer.into())
+                }
                 Op::Read(Source::Count(state)) => {
                     neighbors().filter(|&one| one == state).count() as u64
                 }
                 Op::Read(Source::Sum) => neighbors().map(u64::from).sum(),
-                Op::Read(Source::X) => cell.place.x as u64,
-                Op::Read(Source::Y) => cell.place.y as u64,
-                Op::Read(Source::Generation) => cell.place.generation,
-                Op::Read(Source::Width) => cell.place.dims.0,
-                Op::Read(Source::Height) => cell.place.dims.1,
-                Op::Draw(number) => (cell.draw)(values[number.index()] as u32).into(),
+                Op::Read(Source::X) => place.x as u64,
+                Op::Read(Source::Y) => place.y as u64,
+                Op::Read(Source::Generation) => place.generation,
+                Op::Read(Source::Width) => place.dims.0,
+                Op::Read(Source::Height) => place.dims.1,
+                Op::Draw(number) => cell.draw(values[number.index()] as u32).into(),
                 Op::Begin(number) => {
                     for variable in &self.loops[number as usize].variables {
                         values[variable.carried.index()] = values[variable.first.index()];
@@ -51,7 +56,8 @@ impl Graph {
             };
             at += 1;
         }
-        (values[self.fault.index()] == 0).then_some(values[self.result.index()] as u8)
+        (values[self.fault.index()] == 0)
+            .then(|| self.outputs.iter().map(|output| values[output.index()]).collect())
     }
 }
 

@@ -28,10 +28,13 @@ pub(crate) struct Graph {
     pub neighborhood: Neighborhood,
     pub(super) nodes: Vec<Node>,
     pub loops: Vec<Loop>,
-    /// The cell's next state, unless `fault` holds.
-    pub result: Id,
+    /// The cell's next state, and then the values of its fields, unless `fault` holds. A function
+    /// that only looks has its results in place of the fields.
+    pub outputs: Vec<Id>,
     /// Whether only the Lua function can say what happens to the cell. Nearly always, it fails.
     pub fault: Id,
+    /// Whether a cell with the fault may not fail after all.
+    pub has_gaps: bool,
 }
 
 impl std::ops::Index<Id> for Graph {
@@ -118,7 +121,8 @@ impl Graph {
 
     /// For each node, how often it is used on the way to the result.
     pub fn uses(&self) -> Vec<u32> {
-        let (mut uses, mut found) = (vec![0; self.len()], vec![self.result, self.fault]);
+        let (mut uses, mut found) =
+            (vec![0; self.len()], [&self.outputs[..], &[self.fault]].concat());
         while let Some(id) = found.pop() {
             uses[id.index()] += 1;
             if uses[id.index()] == 1 {
@@ -142,7 +146,7 @@ impl Graph {
             new[id.index()] = match (change(&mut builder, id, &new), &self[id].op) {
                 (Some(changed), _) => changed,
                 (_, &Op::Input(number)) => builder.input(number, self[id].range),
-                (_, &Op::Read(source)) => builder.read(source, self.span(id)),
+                (_, &Op::Read(source)) => builder.read_as(source, self[id].range),
                 (_, &Op::Begin(number)) => {
                     let start = |one: &Variable| (new[one.first.index()], self[one.carried].range);
                     let firsts: Vec<(Id, Range)> = used(number).map(start).collect();
@@ -160,7 +164,17 @@ impl Graph {
                 (_, op) => builder.add(op.mapped(|operand| new[operand.index()])),
             };
         }
-        builder.finish(new[self.result.index()], new[self.fault.index()])
+        let outputs = self.outputs.iter().map(|output| new[output.index()]).collect();
+        Graph { has_gaps: self.has_gaps, ..builder.finish(outputs, new[self.fault.index()]) }
+    }
+
+    /// With one more reason for a fault, which `test` makes from the outputs.
+    pub fn also_failing(self, test: impl FnOnce(&mut Builder, &[Id]) -> Id) -> Graph {
+        let mut builder = Builder::continuing(self);
+        let (outputs, before) = (builder.outputs.clone(), builder.fault);
+        let fails = test(&mut builder, &outputs);
+        let fault = builder.binary(Binary::Or, before, fails);
+        builder.finish(outputs, fault)
     }
 
     /// With the nodes that building has left unused made constants, so that no other node moves.

@@ -15,7 +15,7 @@ mod whole;
 
 use std::sync::Arc;
 
-use super::{Neighborhood, Place, Surroundings};
+use super::{Neighborhood, Offset, Place, Site, Surroundings};
 pub(crate) use builder::Builder;
 pub(crate) use cuts::{Cone, Cut, Cuts};
 pub(crate) use evaluate::MOST_TRIPS;
@@ -42,7 +42,8 @@ impl PartialEq for Formula {
     fn eq(&self, other: &Formula) -> bool {
         let (own, theirs) = (self.graph(), other.graph());
         own.ops().eq(theirs.ops())
-            && (own.result, own.fault, &own.loops) == (theirs.result, theirs.fault, &theirs.loops)
+            && (&own.outputs, own.fault, &own.loops)
+                == (&theirs.outputs, theirs.fault, &theirs.loops)
             && (&own.neighborhood, &self.inputs) == (&theirs.neighborhood, &other.inputs)
     }
 }
@@ -52,7 +53,12 @@ impl Formula {
         let graph = graph.rebuilt(|_, _, _| None).swept();
         let is_random = graph.ops().any(|op| matches!(op, Op::Draw(_)));
         let knows_its_place = graph.ops().any(|op| {
-            matches!(op, Op::Read(source) if !matches!(source, Source::State(_) | Source::Count(_) | Source::Sum))
+            matches!(
+                op,
+                Op::Read(
+                    Source::X | Source::Y | Source::Generation | Source::Width | Source::Height
+                )
+            )
         });
         Formula {
             shared: Arc::new(Shared { graph, is_random, knows_its_place }),
@@ -105,14 +111,22 @@ impl Formula {
     }
 
     /// `None` if only the Lua function can say.
-    pub fn next_state(&self, cell: &Surroundings) -> Option<u8> {
+    pub fn outputs(&self, cell: &dyn Site) -> Option<Vec<u64>> {
         self.graph().evaluate(&self.inputs, cell)
+    }
+
+    /// Whether a cell's value in this layer can change.
+    pub fn changes(&self, layer: usize) -> bool {
+        let graph = self.graph();
+        let is_kept = graph[graph.outputs[layer]].op == Op::Read(Source::at(layer, Offset::CENTER));
+        // Where the function is called after all, it may change anything.
+        (layer > 0 || graph.states > 1) && (!is_kept || graph.has_gaps)
     }
 
     pub fn leaves_empty_space_empty(&self) -> bool {
         if self.is_deterministic() {
             let empty = Surroundings { state_at: &|_| 0, draw: &|_| 0, place: Place::default() };
-            return self.next_state(&empty) == Some(0);
+            return self.outputs(&empty) == Some(vec![0]);
         }
         let graph = self.graph();
         let empty = graph.rebuilt(|builder, id, _| match graph[id].op {
@@ -123,6 +137,6 @@ impl Formula {
             Op::Read(Source::State(_) | Source::Count(_) | Source::Sum) => Some(builder.int(0)),
             _ => None,
         });
-        empty.whole(empty.result) == Some(0) && !empty.can_fault()
+        empty.whole(empty.outputs[0]) == Some(0) && !empty.can_fault()
     }
 }

@@ -23,10 +23,12 @@ pub(crate) enum Kind {
     Float,
 }
 
-/// A whole number that a cell is given.
+/// A number that a cell is given. Layer 0 is the states, and the fields follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     State(Offset),
+    Field(u8, Offset),
+    Convolution { kernel: u8, layer: u8 },
     Count(u8),
     Sum,
     X,
@@ -34,6 +36,12 @@ pub(crate) enum Source {
     Generation,
     Width,
     Height,
+}
+
+impl Source {
+    pub fn at(layer: usize, offset: Offset) -> Source {
+        if layer == 0 { Source::State(offset) } else { Source::Field(layer as u8, offset) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -111,6 +111,8 @@ impl Interval {
     pub const ALL: Interval =
         Interval { low: f64::NEG_INFINITY, high: f64::INFINITY, may_be_nan: true };
 
+    pub const FINITE: Interval = Interval { low: f64::MIN, high: f64::MAX, may_be_nan: false };
+
     pub fn new(low: f64, high: f64) -> Interval {
         match low.is_nan() || high.is_nan() {
             true => Interval::ALL,

@@ -43,7 +43,9 @@ impl Builder {
     /// To be called for each new float, so that a long sum needs no recursion.
     pub(super) fn note_if_fixed(&mut self, id: Id) -> Option<()> {
         let op = self[id].op.clone();
-        let (Op::Binary(Binary::FloatAdd | Binary::FloatSub | Binary::FloatMul, a, b) | Op::Select(_, a, b)) = op else {
+        let (Op::Binary(Binary::FloatAdd | Binary::FloatSub | Binary::FloatMul, a, b)
+        | Op::Select(_, a, b)) = op
+        else {
             return None;
         };
         let (a, b) = (self.as_fixed(a)?, self.as_fixed(b)?);

@@ -118,6 +118,7 @@ impl Rule {
             (None, Transition::Formula(formula)) => {
                 format!("general (a formula of {} operations)", formula.size())
             }
+            (None, Transition::Model(model)) => format!("a model with {}", model.trait_name()),
             (None, _) => "general (a Lua function)".into(),
         }
     }

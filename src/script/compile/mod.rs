@@ -21,10 +21,10 @@ use reads::Reads;
 use refusal::Reason;
 use version::Version;
 
-use super::interpret::RuleFunction;
+use super::interpret::{Role, RuleFunction};
 use crate::base::{Cancel, Error, Result};
 use crate::rule::ir::Formula;
-use crate::rule::{Diagram, Rule, Transition};
+use crate::rule::{Diagram, Pass, Rule, Transition};
 
 /// Exploring pays only if the rule then stays as it is for about this many calls of a hook.
 const CALM: u32 = 128;
@@ -60,14 +60,14 @@ struct Compilation {
 
 impl Compiler {
     pub fn new(function: Arc<RuleFunction>) -> Compiler {
-        let inputs = Inputs::default();
+        let (inputs, is_worth_exploring) = (Inputs::default(), function.role == Role::Rule);
         Compiler {
             function,
             inputs,
             present: None,
             calm: CALM,
             changes_ignored: 0,
-            is_worth_exploring: true,
+            is_worth_exploring,
         }
     }
 
@@ -80,13 +80,28 @@ impl Compiler {
         Some(&self.present.as_ref()?.rule)
     }
 
+    /// The same for a function in any other role.
+    pub fn pass(&self) -> Option<Pass> {
+        let present = self.present.as_ref()?;
+        Some(Pass {
+            function: Arc::clone(present.rule.function()?),
+            formula: present.formula.clone(),
+        })
+    }
+
     /// Why the rule is interpreted, in one line.
     pub fn why_not(&self) -> Option<&str> {
         self.present.as_ref()?.why_not.as_deref()
     }
 
-    /// Brings the rule up to date with all that the function reads.
-    pub fn refresh(&mut self, cause: Cause, cancel: &Cancel) -> Result<()> {
+    /// Brings the rule up to date with all that the function reads, and says whether it is new.
+    pub fn refresh(&mut self, cause: Cause, cancel: &Cancel) -> Result<bool> {
+        let before = self.rule().cloned();
+        self.follow(cause, cancel)?;
+        Ok(before.zip(self.rule()).is_none_or(|(before, now)| !before.has_the_function_of(now)))
+    }
+
+    fn follow(&mut self, cause: Cause, cancel: &Cancel) -> Result<()> {
         let function = Arc::clone(&self.function);
         let _turn = function.sandbox.take_turn();
         let Some(present) = &mut self.present else { return self.compile(true, cancel) };
@@ -129,7 +144,9 @@ impl Compiler {
 
     fn compile(&mut self, may_explore: bool, cancel: &Cancel) -> Result<()> {
         let (function, sandbox) = (&self.function, &self.function.sandbox);
-        let mut evaluation = evaluate(function, &self.inputs, cancel);
+        let (is_rule, mut evaluation) =
+            (function.role == Role::Rule, evaluate(function, &self.inputs, cancel));
+        let may_explore = may_explore && is_rule;
         if evaluation.formula.is_err() && !self.inputs.is_empty() {
             // A loop may be too long only for values that an input never has.
             evaluation = evaluate(function, &Inputs::default(), cancel);
@@ -137,6 +154,7 @@ impl Compiler {
         let Evaluation { formula, mut reads, bindings } = evaluation;
         let diagram = match &formula {
             Err(refusal) if refusal.reason == Reason::Cancelled => return Err(Error::interrupted()),
+            _ if !is_rule => None,
             Ok(_) if !may_explore => None,
             Ok(_) => explore(function, Effort::Quick, cancel)?,
             Err(_) => {
@@ -172,6 +190,27 @@ impl Compiler {
         };
         self.present = Some(Compilation { rule, formula, diagram, why_not, reads, bindings });
         Ok(())
+    }
+}
+
+/// What a function that is called from Rust reads, so that it is called again only after a change.
+pub(super) struct Watch(Reads);
+
+impl Watch {
+    pub fn new(function: &RuleFunction, cancel: &Cancel) -> Result<Watch> {
+        let (Evaluation { formula, reads, .. }, sandbox) =
+            (evaluate(function, &Inputs::default(), cancel), &function.sandbox);
+        if formula.is_ok() {
+            Ok(reads)
+        } else {
+            sandbox.own(Reads::reachable(sandbox, &function.rule))
+        }
+        .map(Watch)
+    }
+
+    pub fn has_changed(&self, function: &RuleFunction) -> Result<bool> {
+        Ok(self.0.is_partial()
+            || !function.sandbox.own(self.0.changes(&function.sandbox))?.is_empty())
     }
 }
 

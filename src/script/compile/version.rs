@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::explore::{Effort, explore};
 use crate::base::{Cancel, Result};
-use crate::rule::{CellFunction, Generation, Neighborhood, Rule, Surroundings};
+use crate::rule::{CellFunction, Generation, Neighborhood, Rule, Site, Tour};
 use crate::script::interpret::RuleFunction;
 
 /// The function as it was when the rule was compiled.
@@ -42,8 +42,12 @@ impl CellFunction for Version {
         &self.function.scope.neighborhood
     }
 
-    fn next_state(&self, cell: &Surroundings, cancel: &Cancel) -> Result<u8> {
-        self.function.next_state(cell, cancel)
+    fn outputs(&self, cell: &dyn Site, cancel: &Cancel) -> Result<Vec<u64>> {
+        self.function.outputs_for(cell, cancel)
+    }
+
+    fn visit(&self, tour: &dyn Tour, cancel: &Cancel) -> Result<()> {
+        self.function.visit(tour, cancel)
     }
 
     fn step(&self, generation: Generation, cancel: &Cancel) -> Result<()> {

@@ -1,16 +1,18 @@
 //! What each field and method of `grid` does to the universe.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use mlua::{MultiValue, Value};
 use rustc_hash::FxHashSet;
 
-use super::{FIELDS, METHODS, Outcome, PatternCache, Undo};
+use super::{FIELDS, GridApi, METHODS, Outcome, Undo, scope_of};
 use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result, Topology};
 use crate::cells::{Cells, TILE};
 use crate::engine::Universe;
+use crate::script::interpret::{Scope, assignments};
 use crate::script::sandbox::{
-    Sandbox, as_number, as_whole, key_name, printable, state_argument, unknown, wrong,
+    Sandbox, as_number, as_whole, key_name, state_argument, unknown, wrong,
 };
 
 /// A hook that works its way over the grid earns this much time for each cell that it sets. One
@@ -18,32 +20,29 @@ use crate::script::sandbox::{
 const TIME_PER_CELL: Duration = Duration::from_micros(20);
 /// What a tile of an infinite grid is taken to cost.
 const TILE_BYTES: u64 = 2048;
-const MOST_SERIES: usize = 256;
-const LONGEST_SERIES_NAME: usize = 200;
 
 pub(super) struct GridAccess<'a> {
-    sandbox: &'a Sandbox,
-    universe: &'a mut Universe,
-    patterns: &'a mut PatternCache,
-    series: &'a mut Vec<String>,
+    pub sandbox: &'a Arc<Sandbox>,
+    pub universe: &'a mut Universe,
+    pub api: &'a mut GridApi,
+    scope: Option<Scope>,
     /// The whole of a finite grid, or the part of an infinite one that is seeded.
-    area: Rect,
+    pub area: Rect,
     cells_set: u64,
     /// On an infinite grid: the tiles outside `area` that this call has written to.
     far_tiles: FxHashSet<(i64, i64)>,
-    undo: &'a mut Undo,
+    pub undo: &'a mut Undo,
     pub lacked_a_field: bool,
     pub outcome: Outcome,
 }
 
 impl<'a> GridAccess<'a> {
     pub fn new(
-        sandbox: &'a Sandbox,
+        sandbox: &'a Arc<Sandbox>,
         universe: &'a mut Universe,
         undo: &'a mut Undo,
         dims: (u64, u64),
-        patterns: &'a mut PatternCache,
-        series: &'a mut Vec<String>,
+        api: &'a mut GridApi,
     ) -> Self {
         let grid = universe.grid();
         let area = Rect::new(0, 0, grid.width().unwrap_or(dims.0), grid.height().unwrap_or(dims.1));
@@ -51,8 +50,8 @@ impl<'a> GridAccess<'a> {
         GridAccess {
             sandbox,
             universe,
-            patterns,
-            series,
+            api,
+            scope: None,
             area,
             cells_set: 0,
             far_tiles,
@@ -62,14 +61,22 @@ impl<'a> GridAccess<'a> {
         }
     }
 
-    /// Reads a field, or calls a method other than `get` and `set`.
-    pub fn member(&mut self, name: &Value, arguments: MultiValue) -> Result<Value> {
+    /// The fields that no call changes.
+    pub fn fixed_fields(&self) -> [(&'static str, Value); 3] {
+        let [width, height] =
+            [self.area.width, self.area.height].map(|side| Value::Integer(side as i64));
+        [("width", width), ("height", height), ("generation", number(self.universe.generation()))]
+    }
+
+    pub fn scope(&mut self) -> &Scope {
+        self.scope.get_or_insert_with(|| scope_of(self.universe))
+    }
+
+    /// Reads another field, or calls a method other than `get` and `set`.
+    pub fn member(&mut self, name: &str, arguments: MultiValue) -> Result<Value> {
         let mut arguments = arguments.into_vec();
         arguments.resize(5, Value::Nil);
-        match key_name(name).as_str() {
-            "width" => return Ok(Value::Integer(self.area.width as i64)),
-            "height" => return Ok(Value::Integer(self.area.height as i64)),
-            "generation" => return Ok(number(self.universe.generation())),
+        match name {
             "population" => return Ok(number(&self.universe.population())),
             "count" => {
                 let count = self.universe.count(self.state(&arguments[0])?);
@@ -82,7 +89,10 @@ impl<'a> GridAccess<'a> {
             }
             "randomize" => self.randomize(&arguments)?,
             "place" => self.place(&arguments)?,
-            "record" => self.record(&arguments[0], &arguments[1])?,
+            "map" => self.map(&arguments[0])?,
+            "sum" | "mean" | "min" | "max" => return self.total(name, &arguments[0]),
+            "clusters" => return self.clusters(self.state(&arguments[0])?),
+            "record" => self.record_all(&arguments[0], &arguments[1])?,
             "stop" => self.outcome.stop = true,
             other => {
                 self.lacked_a_field = true;
@@ -92,29 +102,60 @@ impl<'a> GridAccess<'a> {
         Ok(Value::Nil)
     }
 
-    pub fn get(&mut self, x: &Value, y: &Value) -> Result<u8> {
+    pub fn get(&mut self, x: &Value, y: &Value, field: &Value) -> Result<Value> {
         let (x, y) = self.resolve(coordinate("x", x)?, coordinate("y", y)?)?;
-        Ok(self.universe.get(x, y))
+        let layer =
+            if self.universe.rule().fields().is_empty() { 0 } else { self.scope().layer(field)? };
+        let bits = self.universe.value(layer, x, y);
+        Ok(if layer == 0 || self.scope().is_whole(layer) {
+            Value::Integer(bits as i64)
+        } else {
+            Value::Number(f64::from_bits(bits))
+        })
     }
 
-    pub fn set(&mut self, x: &Value, y: &Value, state: &Value) -> Result<()> {
+    pub fn set(&mut self, x: &Value, y: &Value, value: &Value) -> Result<()> {
         let (x, y) = self.resolve(coordinate("x", x)?, coordinate("y", y)?)?;
-        let state = self.state(state)?;
-        self.cells_set += 1;
-        if self.cells_set.is_multiple_of(1024) {
-            let is_sweeping = u128::from(self.cells_set) <= 2 * self.area.area();
-            let cells = u32::try_from(self.cells_set).unwrap_or(u32::MAX);
-            self.sandbox.meter().extend(TIME_PER_CELL * cells * u32::from(is_sweeping));
-        }
+        let (state, fields) = self.contents(value)?;
+        self.earn(1);
         if !self.area.contains(x, y) {
             self.charge(Rect::new(x, y, 1, 1))?;
         }
         self.undo.keep_cell(self.universe, x, y);
-        self.universe.set(x, y, state)
+        fields
+            .into_iter()
+            .for_each(|(layer, bits)| self.universe.fill_field(layer, Rect::new(x, y, 1, 1), bits));
+        state.map_or(Ok(()), |state| self.universe.set(x, y, state))
+    }
+
+    /// Grants the time for setting this many more cells.
+    pub fn earn(&mut self, cells: u64) {
+        self.cells_set += cells;
+        if cells > 1 || self.cells_set.is_multiple_of(1024) {
+            let is_sweeping = u128::from(self.cells_set) <= 2 * self.area.area();
+            let cells = u32::try_from(self.cells_set).unwrap_or(u32::MAX);
+            self.sandbox.meter().extend(TIME_PER_CELL * cells * u32::from(is_sweeping));
+        }
     }
 
     fn state(&self, value: &Value) -> Result<u8> {
-        state_argument(value, self.universe.rule().states())
+        state_argument(value, self.universe.rule().states()).map_err(|error| {
+            match self.universe.rule().fields().first() {
+                Some(field) => error.help(format!(
+                    "a field is set with a table, as in `{{ {} = 0.5 }}`",
+                    field.name
+                )),
+                None => error,
+            }
+        })
+    }
+
+    /// What a state, or a table of values, puts in a cell.
+    fn contents(&mut self, value: &Value) -> Result<(Option<u8>, Vec<(usize, u64)>)> {
+        let Value::Table(table) = value else { return Ok((Some(self.state(value)?), Vec::new())) };
+        let mut fields = assignments(self.sandbox, self.scope(), table)?;
+        let state = fields.extract_if(.., |(layer, _)| *layer == 0).last();
+        Ok((state.map(|(_, state)| state as u8), fields))
     }
 
     fn resolve(&self, x: i64, y: i64) -> Result<(i64, i64)> {
@@ -198,8 +239,11 @@ impl<'a> GridAccess<'a> {
     }
 
     fn fill(&mut self, arguments: &[Value]) -> Result<()> {
-        let (rect, state) = (self.rectangle(arguments)?, self.state(&arguments[4])?);
-        self.pieces(rect)?.into_iter().try_for_each(|(_, there)| self.universe.fill(there, state))
+        let (rect, (state, fields)) = (self.rectangle(arguments)?, self.contents(&arguments[4])?);
+        self.pieces(rect)?.into_iter().try_for_each(|(_, there)| {
+            fields.iter().for_each(|&(layer, bits)| self.universe.fill_field(layer, there, bits));
+            state.map_or(Ok(()), |state| self.universe.fill(there, state))
+        })
     }
 
     fn randomize(&mut self, arguments: &[Value]) -> Result<()> {
@@ -221,7 +265,7 @@ impl<'a> GridAccess<'a> {
         };
         let (x, y) = (coordinate("x", &arguments[1])?, coordinate("y", &arguments[2])?);
         let memory = self.sandbox.meter().budget.memory;
-        let cells = self.patterns.get(&name.to_string_lossy(), memory)?;
+        let cells = self.api.patterns.get(&name.to_string_lossy(), memory)?;
         let cells = self.oriented(&cells, &arguments[3])?;
         let Some(bbox) = cells.bbox() else { return Ok(()) };
         for (part, there) in self.pieces(Rect { x, y, ..bbox })? {
@@ -251,34 +295,6 @@ impl<'a> GridAccess<'a> {
             }
         }
         Ok(if flip { cells.flipped().rotated(turns) } else { cells.rotated(turns) })
-    }
-
-    fn record(&mut self, name: &Value, value: &Value) -> Result<()> {
-        let text = name.as_string().map(|name| printable(&name.to_string_lossy()));
-        let name = text
-            .filter(|text| (1..=LONGEST_SERIES_NAME).contains(&text.len()))
-            .ok_or_else(|| wrong("the name of a series", "a short text", name))?;
-        if ["generation", "population"].contains(&name.as_str()) {
-            let error = Error::new(format!("`{name}` is always recorded"));
-            return Err(error.help("give this series another name"));
-        }
-        let value = match *value {
-            Value::Number(number) => number,
-            _ => as_number(value).ok_or_else(|| wrong("a recorded value", "a number", value))?,
-        };
-        if !self.series.contains(&name) {
-            if self.series.len() == MOST_SERIES {
-                return Err(Error::new(format!(
-                    "a plugin can record at most {MOST_SERIES} series"
-                )));
-            }
-            self.series.push(name.clone());
-        }
-        match self.outcome.records.iter_mut().find(|(known, _)| *known == name) {
-            Some(record) => record.1 = value,
-            None => self.outcome.records.push((name, value)),
-        }
-        Ok(())
     }
 }
 

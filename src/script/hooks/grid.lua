@@ -19,9 +19,9 @@ for _, method in ipairs(methods) do
   end
 end
 
-function grid.get(self, x, y)
+function grid.get(self, x, y, field)
   if self ~= grid then misuse("grid", "get") end
-  return get(x, y)
+  return get(x, y, field)
 end
 
 function grid.set(self, x, y, ...)

@@ -1,7 +1,7 @@
 //! What a hook has overwritten, so that one that does not finish leaves no trace on the board.
 
 use crate::base::{Rect, Result};
-use crate::cells::Cells;
+use crate::cells::{Cells, FieldValues};
 use crate::engine::Universe;
 use crate::pattern::Pattern;
 
@@ -12,6 +12,7 @@ const MOST_ROOM: u64 = 16 << 20;
 enum Overwritten {
     Cell(i64, i64, u8),
     Area(Box<(Rect, Cells)>),
+    Fields(Box<FieldValues>),
     Board(Box<Pattern>),
 }
 
@@ -32,17 +33,29 @@ impl Undo {
     }
 
     pub fn keep_cell(&mut self, universe: &Universe, x: i64, y: i64) {
+        self.keep_fields(universe, Rect::new(x, y, 1, 1));
         if self.make_room(universe, 0) {
             self.log.push(Overwritten::Cell(x, y, universe.get(x, y)));
         }
     }
 
     pub fn keep_area(&mut self, universe: &Universe, rect: Rect) {
+        self.keep_fields(universe, rect);
         // Cells come in whole tiles, and in a bit for each bit of a state.
         let planes = u128::from((universe.rule().states() - 1).ilog2() + 1);
         let padded = (u128::from(rect.width) + 64) * (u128::from(rect.height) + 64);
         if self.make_room(universe, padded * planes / 8) {
             self.log.push(Overwritten::Area(Box::new((rect, universe.read(rect)))));
+        }
+    }
+
+    /// They are put back after the states, which may stand for one of them.
+    fn keep_fields(&mut self, universe: &Universe, rect: Rect) {
+        let fields = universe.rule().fields().len() as u128;
+        if fields > 0 && self.make_room(universe, fields * (8 * rect.area() + 64)) {
+            self.log.extend(
+                universe.read_fields(rect).map(|values| Overwritten::Fields(Box::new(values))),
+            );
         }
     }
 
@@ -67,7 +80,10 @@ impl Undo {
             match overwritten {
                 Overwritten::Cell(x, y, state) => universe.put_back_cell(x, y, state),
                 Overwritten::Area(area) => universe.put_back(area.0, &area.1),
-                Overwritten::Board(board) if board.is_tree() => universe.load(&board)?,
+                Overwritten::Fields(values) => universe.write_fields(&values),
+                Overwritten::Board(board) if board.is_tree() || board.fields().is_some() => {
+                    universe.load(&board)?
+                }
                 Overwritten::Board(board) => {
                     universe.put_back(Rect::EVERYTHING, &*board.flatten(u64::MAX)?)
                 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use mlua::{Lua, Value};
+use mlua::{Function, Lua, MultiValue, Value};
 
 use super::query::{Asked, Query, probability};
 use super::{RuleFunction, draw_to_unit};
@@ -12,15 +12,16 @@ use crate::base::{Cancel, Error, Padded, Result};
 use crate::rule::{Generation, Offset, Place};
 use crate::script::sandbox::{Failure, Halt, raise};
 
-const BATCH_CELLS: usize = 4096;
+pub(super) const BATCH_CELLS: usize = 4096;
 /// A rule may ask for every neighbour, and each gets an array as long as the batch.
 const BATCH_ANSWERS: usize = 1 << 20;
 /// Sets the interpreter's `math.random` apart from that of the hooks.
-const RANDOM_OCCASION: u64 = u64::MAX;
+pub(super) const RANDOM_OCCASION: u64 = u64::MAX;
 
 /// Cells that follow each other in row order.
 struct Batch<'a> {
     rule: &'a RuleFunction,
+    functions: &'a (Function, Function),
     board: &'a Padded<'a>,
     cells: Range<usize>,
     seed: u64,
@@ -81,10 +82,8 @@ impl Batch<'_> {
             Query::Sum => self.totals(u32::from),
             Query::X => self.rows().flat_map(|(_, columns)| columns.map(|x| x as u32)).collect(),
             Query::Y => self.rows().flat_map(|(y, x)| x.map(move |_| y as u32)).collect(),
-            // The cell has these without asking for a column.
-            Query::Generation | Query::Width | Query::Height | Query::Chance(_) | Query::Random => {
-                Vec::new()
-            }
+            // The cell has the rest without asking for a column.
+            _ => Vec::new(),
         };
         if answers.iter().fold(0, |bits, answer| bits | answer) > 255 {
             return lua.create_sequence_from(answers).map(Value::Table);
@@ -116,7 +115,7 @@ impl Batch<'_> {
                 column,
                 draw,
             );
-            Ok(sandbox.call(&self.rule.run_batch, arguments))
+            Ok(sandbox.call(&self.functions.0, arguments))
         }))?;
         Ok(result.and_then(|result| match result {
             Value::String(states) => {
@@ -129,13 +128,13 @@ impl Batch<'_> {
             }
             other => {
                 let returned = other.as_table().and_then(|wrapper| wrapper.raw_get(1).ok());
-                Err(self.rule.not_a_state(&returned.unwrap_or(Value::Nil)))
+                self.rule.outputs(MultiValue::from_iter(returned), |_| 0).map(drop)
             }
         }))
     }
 
     fn report(&self, failure: Failure) -> Error {
-        let at: usize = self.rule.current_cell.call(()).unwrap_or(1);
+        let at: usize = self.functions.1.call(()).unwrap_or(1);
         let (x, y) = self.position(at.min(self.cells.len()));
         let place =
             Place { x: x as i64, y: y as i64, generation: self.generation, ..Place::default() };
@@ -157,6 +156,7 @@ impl RuleFunction {
         Generation { source, target, number, seed }: Generation,
         cancel: &Cancel,
     ) -> Result<()> {
+        let functions = self.batch.as_ref().expect("only a rule is stepped by itself");
         let size = (BATCH_ANSWERS / self.scope.neighborhood.size()).clamp(1, BATCH_CELLS);
         let (meter, all) = (self.sandbox.meter(), source.width * source.height);
         self.sandbox.reseed(&[RANDOM_OCCASION, number]);
@@ -164,8 +164,15 @@ impl RuleFunction {
         meter.start(&cancel.without_deadline());
         for first in (0..all).step_by(size) {
             let (cells, drawn) = (first..all.min(first + size), Cell::default());
-            let batch =
-                Batch { rule: self, board: &source, cells, seed, generation: number, drawn };
+            let batch = Batch {
+                rule: self,
+                functions,
+                board: &source,
+                cells,
+                seed,
+                generation: number,
+                drawn,
+            };
             meter.renew();
             batch.run(target)?.map_err(|failure| match meter.halted() {
                 Some(Halt::Cancelled) => Error::interrupted(),

@@ -1,12 +1,13 @@
 //! What a rule can ask its `cell`.
 
 use std::fmt;
+use std::sync::Arc;
 
 use mlua::Value;
 
 use crate::base::random::Probability;
-use crate::base::{Error, Result};
-use crate::rule::{Neighborhood, Offset};
+use crate::base::{Error, Field, Result};
+use crate::rule::{Model, Neighborhood, Offset};
 use crate::script::sandbox::{as_number, as_whole, key_name, state_argument, unknown, wrong};
 
 /// The fields of `cell`. The first nine are the 3x3 block, in row order.
@@ -26,14 +27,18 @@ pub(in crate::script) const FIELDS: [&str; 14] = [
     "width",
     "height",
 ];
-pub(in crate::script) const METHODS: [&str; 6] =
-    ["count", "sum", "at", "chance", "random", "neighbors"];
+pub(in crate::script) const METHODS: [&str; 7] =
+    ["count", "sum", "at", "chance", "random", "neighbors", "convolve"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::script) enum Query {
     State(Offset),
     Count(u8),
     Sum,
+    /// These three have a layer, and the last before that a kernel.
+    Field(usize, Offset),
+    FieldSum(usize),
+    Convolution(usize, usize),
     Chance(Probability),
     Random,
     X,
@@ -43,41 +48,135 @@ pub(in crate::script) enum Query {
     Height,
 }
 
-/// A member's name and two arguments, as Lua passes them.
-pub(in crate::script) type Asked = (Value, Value, Value);
+/// A member's name and its arguments, as Lua passes them.
+pub(in crate::script) type Asked = (Value, Value, Value, Value);
 
 /// The cells that a rule is about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::script) struct Scope {
+    /// 1 if there are only fields.
     pub states: u16,
     pub neighborhood: Neighborhood,
+    pub fields: Arc<[Field]>,
+    /// Their names, and whether their weights are integers.
+    pub kernels: Vec<(String, bool)>,
 }
 
 impl Scope {
+    pub fn of(model: &Model) -> Scope {
+        let kernels =
+            model.kernels.iter().map(|kernel| (kernel.name.clone(), kernel.is_whole)).collect();
+        Scope {
+            states: model.states,
+            neighborhood: model.neighborhood.clone(),
+            fields: Arc::clone(&model.fields),
+            kernels,
+        }
+    }
+
     pub fn field(&self, name: &str) -> Option<Query> {
-        Some(match FIELDS.iter().position(|field| *field == name)? {
-            near @ ..9 => Query::State(Offset::BLOCK[near]),
-            far => [Query::X, Query::Y, Query::Generation, Query::Width, Query::Height][far - 9],
+        Some(match FIELDS.iter().position(|field| *field == name) {
+            Some(near @ ..9) => Query::State(Offset::BLOCK[near]),
+            Some(far) => {
+                [Query::X, Query::Y, Query::Generation, Query::Width, Query::Height][far - 9]
+            }
+            None => Query::Field(self.layer_named(name.as_bytes())?, Offset::CENTER),
         })
     }
 
-    pub fn query(&self, (member, first, second): &Asked) -> Result<Query> {
+    pub fn layer_named(&self, name: &[u8]) -> Option<usize> {
+        let field = self.fields.iter().position(|field| field.name.as_bytes() == name);
+        field.map(|field| field + 1).or((name == b"state" && self.states > 1).then_some(0))
+    }
+
+    /// The layer that a name stands for. Nil is the states.
+    pub fn layer(&self, name: &Value) -> Result<usize> {
+        let known = || {
+            Vec::from_iter(
+                (self.states > 1)
+                    .then_some("state")
+                    .into_iter()
+                    .chain(self.fields.iter().map(|field| &*field.name)),
+            )
+        };
+        match name {
+            Value::Nil => self.check_states().map(|()| 0),
+            Value::String(name) if let Some(layer) = self.layer_named(&name.as_bytes()) => {
+                Ok(layer)
+            }
+            Value::String(name) if name == "state" => self.check_states().map(|()| 0),
+            _ => Err(unknown("field", &key_name(name), &known())),
+        }
+    }
+
+    fn check_states(&self) -> Result<()> {
+        let Some(Field { name, .. }) = self.fields.first().filter(|_| self.states == 1) else {
+            return Ok(());
+        };
+        Err(Error::new("this uses the states, and the plugin has no `states`").help(format!("name a field, as in `cell.{name}`, `cell:at(1, 0, \"{name}\")` or `cell:sum(\"{name}\")`")))
+    }
+
+    pub fn is_whole(&self, layer: usize) -> bool {
+        layer == 0 || self.fields[layer - 1].is_whole
+    }
+
+    pub fn query(&self, (member, first, second, third): &Asked) -> Result<Query> {
         let name = member.as_string().and_then(|name| name.to_str().ok());
         match name.as_deref().unwrap_or_default() {
-            "count" => state_argument(first, self.states).map(Query::Count),
-            "sum" => Ok(Query::Sum),
+            "count" => self
+                .check_states()
+                .and_then(|()| state_argument(first, self.states))
+                .map(Query::Count),
+            "sum" => self
+                .layer(first)
+                .map(|layer| if layer == 0 { Query::Sum } else { Query::FieldSum(layer) }),
             "chance" => probability(first).map(Query::Chance),
             "random" => Ok(Query::Random),
-            "at" => self.neighbor(Offset::new(distance(first)?, distance(second)?)),
+            "at" => {
+                let layer = if self.fields.is_empty() { 0 } else { self.layer(third)? };
+                self.neighbor(layer, Offset::new(distance(first)?, distance(second)?))
+            }
+            "convolve" => {
+                let names = Vec::from_iter(self.kernels.iter().map(|(name, _)| name.as_str()));
+                let kernel = names
+                    .iter()
+                    .position(|name| first.as_string().is_some_and(|given| given == name));
+                Ok(Query::Convolution(
+                    kernel.ok_or_else(|| unknown("kernel", &key_name(first), &names))?,
+                    self.layer(second)?,
+                ))
+            }
             name => match self.field(name) {
-                Some(Query::State(offset)) => self.neighbor(offset),
+                Some(Query::State(offset)) => {
+                    self.check_states().and_then(|()| self.neighbor(0, offset))
+                }
                 Some(query) => Ok(query),
-                None => Err(unknown(
-                    "field of `cell`",
-                    &key_name(member),
-                    &[&FIELDS[..], &METHODS].concat(),
-                )),
+                None => {
+                    let own = self.fields.iter().map(|field| &*field.name);
+                    Err(unknown(
+                        "field of `cell`",
+                        &key_name(member),
+                        &Vec::from_iter(own.chain(FIELDS).chain(METHODS)),
+                    ))
+                }
             },
+        }
+    }
+
+    /// As a script would write it.
+    pub fn spell(&self, query: Query) -> String {
+        let name =
+            |layer: usize| layer.checked_sub(1).map_or("state", |field| &self.fields[field].name);
+        match query {
+            Query::Field(layer, Offset::CENTER) => format!("cell.{}", name(layer)),
+            Query::Field(layer, Offset { dx, dy }) => {
+                format!("cell:at({dx}, {dy}, \"{}\")", name(layer))
+            }
+            Query::FieldSum(layer) => format!("cell:sum(\"{}\")", name(layer)),
+            Query::Convolution(kernel, layer) => {
+                format!("cell:convolve(\"{}\", \"{}\")", self.kernels[kernel].0, name(layer))
+            }
+            _ => query.to_string(),
         }
     }
 
@@ -85,11 +184,12 @@ impl Scope {
         offset == Offset::CENTER || self.neighborhood.contains(offset)
     }
 
-    fn neighbor(&self, offset: Offset) -> Result<Query> {
+    fn neighbor(&self, layer: usize, offset: Offset) -> Result<Query> {
+        let query = if layer == 0 { Query::State(offset) } else { Query::Field(layer, offset) };
         if self.sees(offset) {
-            return Ok(Query::State(offset));
+            return Ok(query);
         }
-        Err(Error::new(format!("`{}` is outside the neighbourhood", Query::State(offset)))
+        Err(Error::new(format!("`{}` is outside the neighbourhood", self.spell(query)))
             .help("the plugin's `neighborhood` and `range` say which cells a rule can see"))
     }
 }
@@ -113,6 +213,9 @@ impl fmt::Display for Query {
             },
             Query::Count(state) => write!(f, "cell:count({state})"),
             Query::Sum => f.write_str("cell:sum()"),
+            Query::Field(..) | Query::FieldSum(_) | Query::Convolution(..) => {
+                f.write_str("a field")
+            }
             Query::Chance(probability) => {
                 write!(f, "cell:chance({})", (probability.to_f64() * 1e9).round() / 1e9)
             }

@@ -1,5 +1,6 @@
 //! A loaded plugin.
 
+mod functions;
 mod hooks;
 mod params;
 
@@ -7,16 +8,16 @@ use std::sync::Arc;
 
 use mlua::{Table, Value};
 
-use crate::base::random::RowDraws;
-use crate::base::{self, Cancel, Error, Grid, Result};
+use crate::base::{self, Cancel, Error, Grid, Result, Topology};
 use crate::engine::Universe;
-use crate::rule::{Offset, Place, Rule, Surroundings};
-use crate::script::compile::{Cause, Compiler};
+use crate::rule::Rule;
+use crate::script::compile::Cause;
 use crate::script::hooks::GridApi;
-use crate::script::interpret::{Explanation, RuleFunction, Scope};
+use crate::script::interpret::Explanation;
 use crate::script::manifest::{Manifest, RuleField};
 use crate::script::sandbox::{Sandbox, describe};
 use crate::script::{Hook, Host};
+use functions::Functions;
 use params::{publish, refuse_unknown_params};
 
 const RULE_HELP: &str = "a rule is `return { rule = function(cell) ... end }`";
@@ -32,7 +33,7 @@ pub(crate) enum PluginRule {
 
 pub(crate) struct Plugin {
     manifest: Manifest,
-    compiler: Option<Compiler>,
+    functions: Option<Functions>,
     grid: GridApi,
     /// Whether the file returns just a function, which stands for its `seed`.
     is_bare_function: bool,
@@ -48,18 +49,14 @@ impl Plugin {
         let manifest = Manifest::read(&sandbox, &table)?;
         sandbox.own(refuse_unknown_params(&sandbox, &manifest.params))?;
         sandbox.forget_changes();
-        let compiler = match &manifest.rule {
-            RuleField::Function(function) => {
-                let neighborhood = manifest.neighborhood.clone();
-                let scope = Scope { states: manifest.states, neighborhood };
-                Some(Compiler::new(Arc::new(RuleFunction::new(&sandbox, function, scope)?)))
-            }
+        let functions = match &manifest.rule {
+            RuleField::Functions(passes) => Some(Functions::new(&sandbox, &manifest, passes)?),
             _ => None,
         };
         for param in &manifest.params {
             publish(&sandbox, param)?;
         }
-        Ok(Plugin { manifest, compiler, grid, is_bare_function, sandbox })
+        Ok(Plugin { manifest, functions, grid, is_bare_function, sandbox })
     }
 
     /// The same source with the same parameters, in a fresh Lua state.
@@ -83,6 +80,11 @@ impl Plugin {
     /// State 0 first; there may be fewer than states.
     pub fn colors(&self) -> &[[u8; 3]] {
         &self.manifest.colors
+    }
+
+    /// The grid that it prefers.
+    pub fn grid(&self) -> (Option<Topology>, Option<(u64, u64)>) {
+        (self.manifest.topology, self.manifest.dims)
     }
 
     /// The generations between calls of `on_generation`.
@@ -109,7 +111,7 @@ impl Plugin {
     }
 
     pub fn has_rule_function(&self) -> bool {
-        self.compiler.is_some()
+        self.functions.is_some()
     }
 
     pub fn lattice(&self) -> base::Lattice {
@@ -128,24 +130,27 @@ impl Plugin {
         if let RuleField::Text(text) = &self.manifest.rule {
             return Ok(Some(PluginRule::Text(text.clone())));
         }
-        self.compiler.iter_mut().try_for_each(|compiler| compiler.refresh(Cause::User, cancel))?;
+        self.functions
+            .iter_mut()
+            .try_for_each(|functions| functions.refresh(&self.manifest, Cause::User, cancel))?;
         Ok(self.compiled_rule().map(PluginRule::Function))
     }
 
     fn compiled_rule(&self) -> Option<Rule> {
-        let rule = self.compiler.as_ref()?.rule()?.clone();
+        let rule = self.functions.as_ref()?.rule()?.clone();
         let rule = rule.with_colors(self.colors()).with_lattice(self.lattice());
         Some(self.name().into_iter().fold(rule, Rule::with_name))
     }
 
     /// Gives `universe` the rule as it now is, if a hook has changed something that it reads.
     fn follow_changes(&mut self, universe: &mut Universe, cancel: &Cancel) -> Result<()> {
-        let Some(compiler) = self.compiler.as_mut().filter(|compiler| compiler.rule().is_some())
+        let Some(functions) =
+            self.functions.as_mut().filter(|functions| functions.rule().is_some())
         else {
             return Ok(());
         };
-        compiler.refresh(Cause::Hook, cancel)?;
-        match compiler.rule().filter(|rule| !rule.has_the_function_of(universe.rule())).cloned() {
+        functions.refresh(&self.manifest, Cause::Hook, cancel)?;
+        match functions.rule().filter(|rule| !rule.has_the_function_of(universe.rule())).cloned() {
             Some(rule) => self
                 .check_grid(universe.grid())
                 .and_then(|()| universe.set_rule(rule.looking_like(universe.rule()))),
@@ -167,7 +172,7 @@ impl Plugin {
 
     /// Why [`rule`](Self::rule) gave an interpreted rule, in one line.
     pub fn why_not_compiled(&self) -> Option<&str> {
-        self.compiler.as_ref()?.why_not()
+        self.functions.as_ref()?.why_not()
     }
 
     /// Fails if its rule is interpreted and `grid` is infinite.
@@ -184,18 +189,13 @@ impl Plugin {
 
     pub fn explain(&self, universe: &Universe, x: i64, y: i64) -> Result<Explanation> {
         let refusal = || self.sandbox.blame(Error::new("its rule is not a function"), "rule");
-        let (grid, generation) = (universe.grid(), universe.generation().wrapping_u64());
-        let state_at = |Offset { dx, dy }| {
-            grid.resolve(x + i64::from(dx), y + i64::from(dy))
-                .map_or(0, |(x, y)| universe.get(x, y))
-        };
-        let draw = |number| RowDraws::new(universe.settings().seed, generation, y, number).at(x);
-        let cell = Surroundings {
-            state_at: &state_at,
-            draw: &draw,
-            place: Place::on(grid, x, y, generation),
-        };
-        self.compiler.as_ref().ok_or_else(refusal)?.function().explain(&cell)
+        let mut passes = self.functions.iter().flat_map(Functions::passes);
+        let first = passes.next().ok_or_else(refusal)?;
+        let mut explanation = universe.with_site(x, y, |cell| first.explain(cell))?;
+        if passes.next().is_some() {
+            explanation.note.get_or_insert("The first of its passes asked:".into());
+        }
+        Ok(explanation)
     }
 }
 

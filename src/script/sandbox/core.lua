@@ -20,7 +20,7 @@ local core = {
 }
 local serials, sealed, listeners = core.serials, core.sealed, core.listeners
 local globals, params, metatables = core.globals, core.params, core.metatables
-local tables_made, made_before_call, epoch = 0, 0, 0
+local tables_made, made_before_call, calls, epoch = 0, 0, 0, 0
 local probing, changed = false, false
 local begin, drain = nil, nil
 
@@ -162,9 +162,19 @@ end
 
 local on_error = native.on_error
 function core.call(is_probe, f, ...)
-  epoch, made_before_call, probing = epoch + 1, tables_made, is_probe
+  calls = calls + 1
+  epoch, made_before_call, probing = calls, tables_made, is_probe
   begin(epoch)
   return xpcall(f, on_error, ...)
+end
+
+-- For calls that the host makes in the middle of this one. Returns what takes this one up again.
+function core.suspend()
+  local own_epoch, own_tables, was_probing = epoch, made_before_call, probing
+  return function()
+    epoch, made_before_call, probing = own_epoch, own_tables, was_probing
+    begin(epoch)
+  end
 end
 
 -- Whether the script has changed a lasting variable since the last time.
@@ -182,6 +192,8 @@ end
 function core.misuse(object, method)
   error(string.format("call it with a colon: `%s:%s(...)`", object, method), 0)
 end
+
+function core.refuse_argument(method) error(string.format("`cell:%s` takes no argument", method), 0) end
 
 -- Checks the last arguments of a method that ends in a state, which may be left out but not nil.
 function core.check_state(object, method, ...)

@@ -67,6 +67,19 @@ impl Meter {
         *self.run() = Run::new(self.budget.time, Some(steps), cancel.clone());
     }
 
+    /// Does `work` on a clock of its own. The time still counts against the present call.
+    pub(super) fn set_aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        let fresh = Run::new(self.budget.time, None, self.run().cancel.clone());
+        let own = std::mem::replace(&mut *self.run(), fresh);
+        let result = work();
+        *self.run() = own;
+        result
+    }
+
+    pub fn cancel(&self) -> Cancel {
+        self.run().cancel.clone()
+    }
+
     /// Notes that some calls have ended, and grants their time again from now.
     pub fn renew(&self) {
         let mut run = self.run();

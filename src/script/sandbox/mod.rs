@@ -13,8 +13,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use mlua::chunk::ChunkMode;
 use mlua::{
-    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value,
+    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, ObjectLike, StdLib, Table,
+    Value,
 };
+use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::Host;
@@ -57,7 +59,7 @@ pub(super) struct Sandbox {
     pub file: String,
     /// The functions that a script starts with, by their addresses, with names such as `math.abs`.
     built_ins: FxHashMap<usize, (Function, String)>,
-    turn: Mutex<()>,
+    turn: ReentrantMutex<()>,
     has_changed: AtomicBool,
 }
 
@@ -126,7 +128,7 @@ impl Sandbox {
             sealed: core.get("sealed")?,
             take_steps: core.get("take_steps")?,
             built_ins: objects::built_ins(&globals)?,
-            turn: Mutex::default(),
+            turn: ReentrantMutex::default(),
             has_changed: AtomicBool::new(false),
             params: core.get("params")?,
             source: source.to_owned(),
@@ -161,8 +163,15 @@ impl Sandbox {
 
     /// To be held from starting the meter to the last call on it. A rule goes to other threads
     /// with its function.
-    pub fn take_turn(&self) -> MutexGuard<'_, ()> {
-        locked(&self.turn)
+    pub fn take_turn(&self) -> ReentrantMutexGuard<'_, ()> {
+        self.turn.lock()
+    }
+
+    /// Does `work`, which makes calls of its own, in the middle of a call.
+    pub fn nested<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let resume: Function = self.own(self.core.call_function("suspend", ()))?;
+        let outcome = self.meter().set_aside(work);
+        self.own(resume.call::<()>(())).and(outcome)
     }
 
     /// Starts the meter for calls that must leave no trace, and may take `steps` in all.

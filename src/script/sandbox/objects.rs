@@ -1,6 +1,6 @@
 //! Looking at a script's tables and functions from outside, without running its code.
 
-use mlua::{Function, Table, Value};
+use mlua::{Function, ObjectLike, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::Sandbox;
@@ -28,6 +28,11 @@ impl Sandbox {
     /// Whether it is `cell` or `grid`, whose fields the host changes.
     pub fn is_sealed(&self, table: &Table) -> bool {
         self.sealed.raw_get::<Value>(table).is_ok_and(|name| !name.is_nil())
+    }
+
+    /// A table that counts as the script's own.
+    pub fn new_list(&self, items: Vec<i64>) -> mlua::Result<Table> {
+        self.core.call_function("new", self.lua.create_sequence_from(items)?)
     }
 
     pub fn copy_params(&self) -> Result<Table> {

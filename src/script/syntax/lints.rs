@@ -39,8 +39,10 @@ pub(super) fn uncalled_method(tokens: &[Token]) -> Option<Range<usize>> {
         if matches!(before.text, "local" | "for") || matches!(dot.text, "in" | "=") {
             break;
         }
-        let is_method =
-            matches!(method.text, "count" | "sum" | "at" | "chance" | "random" | "neighbors");
+        let is_method = matches!(
+            method.text,
+            "count" | "sum" | "at" | "chance" | "random" | "neighbors" | "convolve"
+        );
         let is_value = matches!(after.text, "==" | "~=" | "]" | "then" | "and" | "or")
             || (matches!(before.text, "==" | "~=") && after.text != "(");
         if dot.text == "." && is_method && is_value {

@@ -1,208 +1,283 @@
 //! Runs a program one step at a time on blocks of cells that stay in the cache.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use std::slice;
 
 use super::loops::{self, Lanes};
-use super::{CHUNK, Plane, Program, Row, Stage, Step, Value};
-use crate::simd::Words;
+use super::{CHUNK, Plane, Program, Stage, Step, Value};
+use crate::simd::{Backend, Words};
 
-/// The cells that share the cost of decoding a step.
-const BLOCK: usize = 1024;
+/// The most cells that share the cost of decoding a step, and the bytes that their values may take.
+const LONGEST_BLOCK: usize = 1024;
+const VALUE_BYTES: usize = 24 << 10;
 /// A loop goes round until the last cell of its block has left.
-const BLOCK_WITH_LOOPS: usize = 128;
-
-/// Room for the values between steps, one set for each thread.
-#[derive(Default)]
-pub(crate) struct Buffers {
-    values: Vec<Option<Words>>,
-    #[cfg(target_arch = "x86_64")]
-    spills: Words,
-}
-
-impl Buffers {
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    pub(super) fn spills(&mut self, bytes: usize) -> &mut [u64] {
-        self.spills.at_least_words(bytes / 8)
-    }
-}
+const SHORTEST_BLOCK: usize = 128;
 
 pub(crate) struct Interpreter {
     program: Program,
     plans: Vec<Plan>,
+    backend: Backend,
 }
 
 struct Plan {
     block: usize,
-    /// For each step.
-    places: Vec<Place>,
-    buffers: usize,
+    bytes: usize,
+    /// Where each step's lanes are.
+    homes: Vec<Home>,
+    /// The steps that do something.
+    actions: Vec<Action>,
+    constants: Vec<[u64; 8]>,
 }
 
-#[derive(Clone)]
-struct Place {
-    buffer: usize,
+#[derive(Clone, Copy)]
+enum Area {
+    Values,
+    Constants,
+    Workspace,
+    Line(usize),
+}
+
+#[derive(Clone, Copy)]
+struct Home {
+    area: Area,
+    offset: isize,
+    /// The bytes from one cell to the next: in the area, and in the block. Either may be 0.
+    advance: isize,
+    lane: usize,
+}
+
+struct Action {
+    step: usize,
     /// Repeated to make three.
-    operands: [Value; 3],
-    /// For a `Repeat`, its `Begin`.
+    operands: [Home; 3],
+    result: Home,
+    /// For a `Repeat`, the first action of its loop.
     begin: usize,
-    constant: [[u8; CHUNK]; 1],
+}
+
+/// For each step, the last that reads it.
+fn last_uses(stage: &Stage) -> Vec<usize> {
+    let (mut last_use, mut open) = (Vec::from_iter(0..stage.steps.len()), Vec::new());
+    for (at, (step, _)) in stage.steps.iter().enumerate() {
+        step.operands().iter().for_each(|&operand| last_use[operand as usize] = at);
+        match step {
+            Step::Begin => open.push(at),
+            Step::Repeat { .. } => {
+                // What a loop reads from before it, it reads again on every trip.
+                let begin = open.pop().expect("loops nest");
+                last_use[..begin]
+                    .iter_mut()
+                    .filter(|last| **last > begin)
+                    .for_each(|last| *last = at);
+            }
+            _ => {}
+        }
+    }
+    last_use
 }
 
 impl Plan {
-    fn new(stage: &Stage) -> Plan {
-        let (mut last_use, mut open) = (Vec::from_iter(0..stage.steps.len()), Vec::new());
-        let mut places = Vec::new();
-        for (at, (step, _)) in stage.steps.iter().enumerate() {
-            let (operands, mut begin) = (step.operands(), 0);
-            operands.iter().for_each(|&operand| last_use[operand as usize] = at);
-            match step {
-                Step::Begin => open.push(at),
-                Step::Repeat { .. } => {
-                    begin = open.pop().expect("loops nest");
-                    // What a loop reads from before it, it reads again on every trip.
-                    last_use[..begin]
-                        .iter_mut()
-                        .filter(|last| **last > begin)
-                        .for_each(|last| *last = at);
+    fn new(stage: &Stage, sources: usize) -> Plan {
+        let (last_use, mut ending) = (last_uses(stage), vec![Vec::new(); stage.steps.len()]);
+        // By the bytes in a lane: the places that are free, in bytes for each cell.
+        let (mut free, mut taken): ([Vec<isize>; 9], _) = Default::default();
+        let (mut homes, mut constants) = (Vec::new(), Vec::new());
+        for (at, &(ref step, width)) in stage.steps.iter().enumerate() {
+            let lane = usize::from(width);
+            let moving = |area, offset| Home { area, offset, advance: lane as isize, lane };
+            let single = |area, offset| Home { area, offset, advance: 0, lane: 0 };
+            homes.push(match *step {
+                Step::Load(plane) | Step::Store(plane, _) => match plane {
+                    Plane::Source(line, dx) => {
+                        moving(Area::Line(line), dx as isize * lane as isize)
+                    }
+                    Plane::Target(line) => moving(Area::Line(sources + line), 0),
+                    Plane::Workspace(at) => moving(Area::Workspace, at as isize),
+                },
+                Step::Uniform(at) => single(Area::Workspace, at as isize),
+                Step::Constant(bits) => {
+                    constants.push([bits; 8]);
+                    single(Area::Constants, (CHUNK * (constants.len() - 1)) as isize)
                 }
-                _ => {}
-            }
-            let bits = if let Step::Constant(bits) = *step { bits } else { 0 };
-            let operands = [0, 1, 2]
-                .map(|place| operands.get(place).or(operands.first()).copied().unwrap_or(0));
-            places.push(Place {
-                buffer: 0,
-                operands,
-                begin,
-                constant: [bytemuck::cast([bits; 8])],
+                _ => {
+                    let offset = free[lane].pop().unwrap_or_else(|| {
+                        taken += lane;
+                        (taken - lane) as isize
+                    });
+                    ending[last_use[at]].push((lane, offset));
+                    Home { area: Area::Values, offset, advance: 0, lane }
+                }
             });
-        }
-        let (mut free, mut buffers) = (Vec::new(), 0);
-        let mut ending = vec![Vec::new(); places.len()];
-        for (at, (step, _)) in stage.steps.iter().enumerate() {
-            if !step.is_given() {
-                places[at].buffer = free.pop().unwrap_or(buffers);
-                buffers = buffers.max(places[at].buffer + 1);
-                ending[last_use[at]].push(places[at].buffer);
-            }
-            free.append(&mut ending[at]);
+            ending[at].drain(..).for_each(|(lane, offset)| free[lane].push(offset));
         }
         let has_loops = stage.steps.iter().any(|(step, _)| *step == Step::Begin);
-        let block = if has_loops || buffers > 64 { BLOCK_WITH_LOOPS } else { BLOCK };
-        Plan { block, places, buffers }
+        let fitting = if has_loops { 1 } else { VALUE_BYTES / usize::max(taken, 1) + 1 };
+        let block = (1 << fitting.ilog2()).clamp(SHORTEST_BLOCK, LONGEST_BLOCK);
+        homes
+            .iter_mut()
+            .filter(|home| matches!(home.area, Area::Values))
+            .for_each(|home| home.offset *= block as isize);
+        Plan { block, bytes: taken * block, actions: actions(stage, &homes), homes, constants }
+    }
+}
+
+fn actions(stage: &Stage, homes: &[Home]) -> Vec<Action> {
+    let (mut actions, mut open) = (Vec::new(), Vec::new());
+    for (at, (step, _)) in stage.steps.iter().enumerate().filter(|(_, (step, _))| !step.is_given())
+    {
+        let operands = step.operands();
+        let Some(first) = operands.first() else {
+            open.push(actions.len());
+            continue;
+        };
+        let begin =
+            if let Step::Repeat { .. } = step { open.pop().expect("loops nest") } else { 0 };
+        let operands = [0, 1, 2].map(|place| homes[*operands.get(place).unwrap_or(first) as usize]);
+        actions.push(Action { step: at, operands, result: homes[at], begin });
+    }
+    actions
+}
+
+/// Some cells of a row, and where each area starts.
+struct Block<'a> {
+    first: isize,
+    cells: usize,
+    values: *mut u8,
+    constants: *const u8,
+    workspace: *mut u8,
+    lines: &'a [usize],
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn start(&self, home: &Home) -> *mut u8 {
+        let area = match home.area {
+            Area::Values => self.values,
+            Area::Constants => self.constants.cast_mut(),
+            Area::Workspace => self.workspace,
+            Area::Line(line) => std::ptr::with_exposed_provenance_mut(self.lines[line]),
+        };
+        area.wrapping_offset(home.offset + home.advance * self.first)
+    }
+
+    /// # Safety
+    /// `home` must be one of the running plan's, and not be written while the result is in use.
+    #[inline(always)]
+    unsafe fn lanes(&self, home: &Home) -> Lanes<'_> {
+        unsafe {
+            slice::from_raw_parts(self.start(home).cast(), (self.cells / CHUNK * home.lane).max(1))
+        }
+    }
+
+    /// # Safety
+    /// Both must be different homes of the running plan, and `to` one that it writes.
+    #[inline(always)]
+    unsafe fn copy(&self, from: &Home, to: &Home) {
+        let (start, chunks) = (self.start(to).cast::<[u8; CHUNK]>(), self.cells / CHUNK * to.lane);
+        let (from, to) = unsafe { (self.lanes(from), slice::from_raw_parts_mut(start, chunks)) };
+        if let [single] = from { to.fill(*single) } else { to.copy_from_slice(from) }
     }
 }
 
 impl Interpreter {
-    pub(super) fn new(program: Program) -> Interpreter {
-        Interpreter { plans: program.stages.iter().map(Plan::new).collect(), program }
+    pub(super) fn new(program: Program, backend: Backend) -> Interpreter {
+        let plans =
+            program.stages.iter().map(|stage| Plan::new(stage, program.sources.len())).collect();
+        Interpreter { plans, program, backend }
     }
 
-    /// One copy, with the instructions that every CPU has: one for each set doubles the build time.
+    /// # Safety
+    /// The lines and the workspace must have room for the program's reach.
     #[inline(never)]
-    pub(super) fn run(&self, mut row: Row<'_>, buffers: &mut Buffers) {
-        for (stage, plan) in self.program.stages.iter().zip(&self.plans) {
-            if buffers.values.len() < plan.buffers {
-                buffers.values.resize_with(plan.buffers, || Some(Words::default()));
-            }
+    pub(super) unsafe fn run(
+        &self,
+        cells: usize,
+        lines: &[usize],
+        workspace: &mut [u64],
+        values: &mut Words,
+    ) {
+        // Each further copy costs seconds of building, so AVX-512 shares that for AVX2.
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2")]
+        unsafe fn with_avx2(this: &Interpreter, stage: usize, block: &Block<'_>) {
+            unsafe { this.run_block(stage, block) }
+        }
+        for (number, (stage, plan)) in self.program.stages.iter().zip(&self.plans).enumerate() {
+            let (values, workspace) = (
+                values.at_least_words(plan.bytes / 8).as_mut_ptr().cast(),
+                workspace.as_mut_ptr().cast(),
+            );
             let overhang = if stage.overhangs { CHUNK as isize } else { 0 };
-            let end = row.cells as isize + overhang;
+            let end = cells as isize + overhang;
             for first in (-overhang..end).step_by(plan.block) {
-                let cells = plan.block.min((end - first) as usize);
-                self.run_block(&Block { stage, plan, first, cells }, &mut row, &mut buffers.values);
+                let (cells, constants) =
+                    (plan.block.min((end - first) as usize), plan.constants.as_ptr().cast());
+                let block = Block { first, cells, values, constants, workspace, lines };
+                // SAFETY: the backend is the proof that the CPU has its instructions.
+                match self.backend {
+                    #[cfg(target_arch = "x86_64")]
+                    Backend::Avx2(_) | Backend::Avx512(_) => unsafe {
+                        with_avx2(self, number, &block)
+                    },
+                    _ => unsafe { self.run_block(number, &block) },
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn run_block(&self, block: &Block<'_>, row: &mut Row<'_>, values: &mut [Option<Words>]) {
+    unsafe fn run_block(&self, stage: usize, block: &Block<'_>) {
+        let (steps, plan) = (&self.program.stages[stage].steps, &self.plans[stage]);
+        let home = |value: Value| &plan.homes[value as usize];
         let (mut at, mut trips) = (0, self.program.most_trips);
-        while let Some(step @ (kind, width)) = block.stage.steps.get(at) {
-            let place = &block.plan.places[at];
+        while let Some(Action { step, operands: [a, b, c], result, begin }) = plan.actions.get(at) {
             at += 1;
-            if kind.is_given() || *kind == Step::Begin {
-                continue;
-            }
-            if let Step::Repeat { again, moves } = kind {
-                let mask = block.lanes(*again, row, values).as_flattened();
-                if trips > 0 && mask.iter().fold(0, |any, lane| any | lane) != 0 {
-                    let buffer = |value: Value| block.plan.places[value as usize].buffer;
-                    moves
-                        .iter()
-                        .for_each(|&(variable, next)| values.swap(buffer(variable), buffer(next)));
-                    (at, trips) = (place.begin, trips - 1);
+            // SAFETY: all of these homes are within the reach or the values. A step's result never
+            // shares one with an operand, and no stage loads the row that it stores.
+            unsafe {
+                let step = &steps[*step];
+                if let Step::Store(..) | Step::Variable(_) = step.0 {
+                    block.copy(a, result);
+                    continue;
+                } else if let Step::Repeat { again, moves } = &step.0 {
+                    if trips > 0
+                        && block
+                            .lanes(home(*again))
+                            .as_flattened()
+                            .iter()
+                            .fold(0, |any, lane| any | lane)
+                            != 0
+                    {
+                        moves
+                            .iter()
+                            .for_each(|&(variable, next)| block.copy(home(next), home(variable)));
+                        (at, trips) = (*begin, trips - 1);
+                    }
+                    continue;
                 }
-                continue;
-            }
-            let mut buffer = values[place.buffer].take().expect("a step does not read itself");
-            let output = buffer.at_least_words(block.cells * usize::from(*width) / 8);
-            let [a, b, c] = place.operands;
-            let inputs = [
-                block.lanes(a, row, values),
-                block.lanes(b, row, values),
-                block.lanes(c, row, values),
-            ];
-            match *kind {
-                Step::Store(plane, _) => {
-                    copy(inputs[0], cast_slice_mut(output));
-                    let start = block.first * isize::from(*width);
-                    let to = match plane {
-                        Plane::Workspace(place) => {
-                            &mut cast_slice_mut(row.workspace)[place.wrapping_add_signed(start)..]
-                        }
-                        _ => &mut row.target[start as usize..],
-                    };
-                    to[..8 * output.len()].copy_from_slice(cast_slice(output));
-                }
-                Step::Call(function, ..) => {
-                    call(&*self.program.functions[function as usize], inputs, output)
-                }
-                _ => {
-                    let table = if let Step::Lookup { table, .. } = *kind { table / 8 } else { 0 };
-                    loops::compute(
-                        step,
-                        (inputs, block.stage.steps[a as usize].1),
-                        &row.workspace[table..],
-                        output,
-                    );
+                let inputs = [block.lanes(a), block.lanes(b), block.lanes(c)];
+                let output = slice::from_raw_parts_mut(
+                    block.start(result).cast(),
+                    block.cells * result.lane / 8,
+                );
+                match step.0 {
+                    Step::Call(function, ..) => {
+                        call(&*self.program.functions[function as usize], inputs, output)
+                    }
+                    Step::Lookup { table, entries, .. } => {
+                        let table = slice::from_raw_parts(
+                            block.workspace.add(table),
+                            entries as usize * result.lane,
+                        );
+                        loops::lookup(step.1, inputs[0], table, output);
+                    }
+                    Step::Widen { value, .. } | Step::WidenMask(value) => {
+                        loops::compute(step, (inputs, steps[value as usize].1), output)
+                    }
+                    _ => loops::compute(step, (inputs, step.1), output),
                 }
             }
-            values[place.buffer] = Some(buffer);
         }
     }
-}
-
-struct Block<'a> {
-    stage: &'a Stage,
-    plan: &'a Plan,
-    first: isize,
-    cells: usize,
-}
-
-impl<'a> Block<'a> {
-    #[inline(always)]
-    fn lanes(&self, value: Value, row: &'a Row<'_>, values: &'a [Option<Words>]) -> Lanes<'a> {
-        let ((step, width), place) =
-            (&self.stage.steps[value as usize], &self.plan.places[value as usize]);
-        let (workspace, start) =
-            (cast_slice::<u64, u8>(row.workspace), self.first * isize::from(*width));
-        let bytes = match *step {
-            Step::Constant(_) => return &place.constant,
-            Step::Uniform(at) => return workspace[at..][..CHUNK].as_chunks().0,
-            Step::Load(Plane::Workspace(at)) => &workspace[at.wrapping_add_signed(start)..],
-            Step::Load(Plane::Source(at)) => {
-                &row.source.0[row.source.1.wrapping_add_signed(at + start)..]
-            }
-            _ => cast_slice(values[place.buffer].as_ref().expect("a step does not read itself")),
-        };
-        bytes[..self.cells * usize::from(*width)].as_chunks().0
-    }
-}
-
-#[inline(always)]
-fn copy(from: Lanes<'_>, to: &mut [[u8; CHUNK]]) {
-    to.iter_mut().enumerate().for_each(|(at, to)| *to = from[at.min(from.len() - 1)]);
 }
 
 fn call(function: &dyn Fn(u64, u64) -> u64, [a, b, _]: [Lanes<'_>; 3], output: &mut [u64]) {

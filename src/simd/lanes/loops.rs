@@ -11,26 +11,31 @@ use crate::base::random::RowDraws;
 /// Lanes in memory. A single chunk stands for as many as are needed.
 pub(super) type Lanes<'a> = &'a [[u8; CHUNK]];
 
+/// `N` lanes make 16 bytes: a longer run is not unrolled, and then goes through memory.
 #[inline(always)]
 fn each<T: Pod, const N: usize, const K: usize>(
     output: &mut [u64],
     inputs: [Lanes<'_>; K],
     lane: impl Fn([T; K]) -> T,
 ) {
-    const { assert!(N * size_of::<T>() == CHUNK) };
-    let output = cast_slice_mut::<u64, [T; N]>(output);
+    const { assert!(4 * N * size_of::<T>() == CHUNK) };
+    let output = cast_slice_mut::<u64, [[T; N]; 4]>(output);
     assert!(inputs.iter().all(|input| input.len() == 1 || input.len() >= output.len()));
-    let steps = inputs.map(|input| if input.len() == 1 { 0 } else { N });
+    let steps = inputs.map(|input| if input.len() == 1 { 0 } else { 4 * N });
     let mut chunks = inputs.map(|input| input.as_ptr().cast::<T>());
     for output in output {
-        let mut lanes = [T::zeroed(); N];
-        for (index, result) in lanes.iter_mut().enumerate() {
-            // SAFETY: each points at a whole chunk of its input, and any bytes are a `T`. The safe
-            // ways to read it copy the chunk first, which halves the speed.
-            *result =
-                lane(from_fn(|operand| unsafe { chunks[operand].add(index).read_unaligned() }));
+        let mut quarters = [[T::zeroed(); N]; 4];
+        macro_rules! compute {
+            ($($quarter:literal)*) => {$(
+                for (index, result) in quarters[$quarter].iter_mut().enumerate() {
+                    // SAFETY: each points at a whole chunk of its input, and any bytes are a `T`.
+                    // The safe ways to read it copy the chunk first, which halves the speed.
+                    *result = lane(from_fn(|operand| unsafe { chunks[operand].add($quarter * N + index).read_unaligned() }));
+                }
+            )*};
         }
-        *output = lanes;
+        compute!(0 1 2 3);
+        *output = quarters;
         chunks = from_fn(|operand| chunks[operand].wrapping_add(steps[operand]));
     }
 }
@@ -56,7 +61,7 @@ macro_rules! by_width {
                 type U = $u;
                 #[allow(dead_code)]
                 type S = $s;
-                each::<U, { CHUNK / $bytes }, _>($output, $inputs, $lane)
+                each::<U, { 16 / $bytes }, _>($output, $inputs, $lane)
             })+
             _ => unreachable!("no such lanes for this step"),
         }
@@ -69,7 +74,7 @@ fn bits<const K: usize>(
     inputs: [Lanes<'_>; K],
     lane: impl Fn([u64; K]) -> u64,
 ) {
-    each::<u64, 8, K>(output, inputs, lane);
+    each::<u64, 2, K>(output, inputs, lane);
 }
 
 #[inline(always)]
@@ -78,15 +83,14 @@ fn floats<const K: usize>(
     inputs: [Lanes<'_>; K],
     lane: impl Fn([f64; K]) -> f64,
 ) {
-    each::<f64, 8, K>(output, inputs, lane);
+    each::<f64, 2, K>(output, inputs, lane);
 }
 
-/// Computes `step` from its operands. `from` is the width of the first, and `table` a lookup's.
+/// Computes `step` from its operands. `from` is the width of the first.
 #[inline(always)]
 pub(super) fn compute(
     (step, width): &(Step, Width),
     ([a, b, c], from): ([Lanes<'_>; 3], Width),
-    table: &[u64],
     out: &mut [u64],
 ) {
     match *step {
@@ -111,19 +115,24 @@ pub(super) fn compute(
         }
         Step::Widen { signed, .. } => widen((from, *width, signed), a, out),
         Step::WidenMask(_) => widen((from, *width, true), a, out),
+        // Saturating is one instruction, and keeps a mask what it is.
+        Step::NarrowMask(_) if *width == 1 => {
+            convert(out, a, |lane: i16| lane.clamp(-128, 127) as i8)
+        }
+        Step::NarrowMask(_) if *width == 2 => {
+            convert(out, a, |lane: i32| lane.clamp(-32768, 32767) as i16)
+        }
         Step::Narrow { .. } | Step::NarrowMask(_) => match width {
             1 => convert(out, a, |lane: u16| lane as u8),
             2 => convert(out, a, |lane: u32| lane as u16),
             _ => convert(out, a, |lane: u64| lane as u32),
         },
-        Step::Lookup { entries, .. } => lookup(*width, a, (table, entries as usize), out),
         Step::Draw { rough: true, .. } => {
-            each::<u32, 16, 3>(out, [a, b, c], |[x, low, high]| RowDraws::rough_hash(x, low, high))
+            each::<u32, 4, 3>(out, [a, b, c], |[x, low, high]| RowDraws::rough_hash(x, low, high))
         }
         Step::Draw { .. } => {
-            each::<u32, 16, 3>(out, [a, b, c], |[x, low, high]| RowDraws::hash(x, low, high))
+            each::<u32, 4, 3>(out, [a, b, c], |[x, low, high]| RowDraws::hash(x, low, high))
         }
-        Step::Variable(_) => bits(out, [a], |[first]| first),
         _ => unreachable!("{step:?} computes nothing"),
     }
 }
@@ -143,7 +152,7 @@ fn pair(op: Pair, width: Width, ab: [Lanes<'_>; 2], out: &mut [u64]) {
         Pair::Sub => by_width!(width, out, ab, |[a, b]| a.wrapping_sub(b)),
         Pair::Mul => by_width!(width, out, ab, |[a, b]| a.wrapping_mul(b)),
         Pair::MulHigh => {
-            each::<u16, 32, 2>(out, ab, |[a, b]| ((u32::from(a) * u32::from(b)) >> 16) as u16)
+            each::<u16, 8, 2>(out, ab, |[a, b]| ((u32::from(a) * u32::from(b)) >> 16) as u16)
         }
         Pair::MulHalves => bits(out, ab, |[a, b]| u64::from(a as u32) * u64::from(b as u32)),
         Pair::And => bits(out, ab, |[a, b]| a & b),
@@ -198,14 +207,15 @@ fn widen(how: (Width, Width, bool), a: Lanes<'_>, out: &mut [u64]) {
 }
 
 #[inline(always)]
-fn lookup(width: Width, index: Lanes<'_>, (table, entries): (&[u64], usize), out: &mut [u64]) {
+pub(super) fn lookup(width: Width, index: Lanes<'_>, table: &[u8], out: &mut [u64]) {
     match width {
-        1 if entries <= 24 => match_each::<u8, 64>(index, &cast_slice(table)[..entries], out),
-        2 if entries <= 12 => match_each::<u16, 32>(index, &cast_slice(table)[..entries], out),
-        1 => fetch::<u8>(index, &cast_slice(table)[..entries], out),
-        2 => fetch::<u16>(index, &cast_slice(table)[..entries], out),
-        4 => fetch::<u32>(index, &cast_slice(table)[..entries], out),
-        _ => fetch::<u64>(index, &table[..entries], out),
+        1 if table.len() <= 24 => match_each::<u8, 16>(index, table, out),
+        2 if table.len() <= 24 => match_each::<u16, 8>(index, cast_slice(table), out),
+        4 if table.len() <= 20 => match_each::<u32, 4>(index, cast_slice(table), out),
+        1 => fetch::<u8>(index, table, out),
+        2 => fetch::<u16>(index, cast_slice(table), out),
+        4 => fetch::<u32>(index, cast_slice(table), out),
+        _ => fetch::<u64>(index, cast_slice(table), out),
     }
 }
 
@@ -222,13 +232,14 @@ fn match_each<T: PrimInt + Pod + From<u8>, const N: usize>(
     table: &[T],
     out: &mut [u64],
 ) {
-    for (output, indices) in cast_slice_mut::<u64, [T; N]>(out).iter_mut().zip(index) {
-        let (indices, mut found): ([T; N], _) = (bytemuck::cast(*indices), [T::zero(); N]);
-        for (&entry, at) in table.iter().zip(0u8..) {
-            for (lane, &index) in found.iter_mut().zip(&indices) {
-                *lane = *lane | if index == at.into() { entry } else { T::zero() };
-            }
+    out.fill(0);
+    for (&entry, at) in table.iter().zip(0u8..).filter(|(entry, _)| !entry.is_zero()) {
+        let indices = index.as_flattened().as_chunks::<16>().0;
+        for (output, indices) in cast_slice_mut::<u64, [T; N]>(out).iter_mut().zip(indices) {
+            let (indices, before): ([T; N], _) = (bytemuck::cast(*indices), *output);
+            *output = from_fn(|lane| {
+                before[lane] | if indices[lane] == at.into() { entry } else { T::zero() }
+            });
         }
-        *output = found;
     }
 }

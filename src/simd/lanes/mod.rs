@@ -3,29 +3,36 @@
 mod interpreter;
 mod loops;
 mod program;
+mod reach;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::Backend;
+use super::{Backend, Words};
 use crate::base::Simd;
-pub(crate) use interpreter::Buffers;
 use interpreter::Interpreter;
 pub(crate) use program::{
     CHUNK, Compare, Float, Logic, Pair, Plane, Program, Scalar, Stage, Step, Value, Width, spread,
 };
+use reach::Reach;
 
-/// What a program works on, for one run of cells along a row.
-pub(crate) struct Row<'a> {
-    /// A multiple of [`CHUNK`].
-    pub cells: usize,
-    /// The states, and the index of the first cell's.
-    pub source: (&'a [u8], usize),
-    pub target: &'a mut [u8],
-    pub workspace: &'a mut [u64],
+/// Bytes, and the index among them of the first cell's lane.
+pub(crate) type Line<'a> = (&'a [u8], usize);
+
+/// Room for a running program, one set for each thread.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    /// The address of the first cell in each source, and then in each target.
+    lines: Vec<usize>,
+    values: Words,
 }
 
 /// A program that is ready to run.
-pub(crate) enum Runner {
+pub(crate) struct Runner {
+    code: Code,
+    reach: Reach,
+}
+
+enum Code {
     Interpreted(Interpreter),
     #[cfg(target_arch = "x86_64")]
     Native(x86::Native),
@@ -34,12 +41,12 @@ pub(crate) enum Runner {
 impl Runner {
     /// Machine code if it can be generated for `backend`, and the system allows it.
     pub fn new(program: Program, backend: Backend) -> Runner {
+        let reach = Reach::of(&program);
         #[cfg(target_arch = "x86_64")]
-        if let Some(native) = x86::Native::new(&program, backend) {
-            return Runner::Native(native);
+        if let Some(native) = x86::Native::new(&program, &reach, backend) {
+            return Runner { code: Code::Native(native), reach };
         }
-        let _ = backend;
-        Runner::Interpreted(Interpreter::new(program))
+        Runner { code: Code::Interpreted(Interpreter::new(program, backend)), reach }
     }
 
     /// Whether a small table is read a vector at a time.
@@ -48,15 +55,45 @@ impl Runner {
     }
 
     pub fn is_native(&self) -> bool {
-        !matches!(self, Runner::Interpreted(_))
+        !matches!(self.code, Code::Interpreted(_))
     }
 
+    /// Computes `cells`, a multiple of [`CHUNK`]. It panics unless there is room for what the
+    /// program touches: in a source of bytes, two chunks beyond the neighbours that it reads.
     #[inline(always)]
-    pub fn run(&self, row: Row<'_>, buffers: &mut Buffers) {
-        match self {
-            Runner::Interpreted(interpreter) => interpreter.run(row, buffers),
-            #[cfg(target_arch = "x86_64")]
-            Runner::Native(native) => native.run(row, buffers.spills(native.spill_bytes())),
+    pub fn run<'a>(
+        &self,
+        cells: usize,
+        sources: impl Iterator<Item = Line<'a>>,
+        targets: impl Iterator<Item = &'a mut [u8]>,
+        workspace: &mut [u64],
+        Buffers { lines, values }: &mut Buffers,
+    ) {
+        let reach = &self.reach;
+        assert!(
+            cells > 0
+                && cells.is_multiple_of(CHUNK)
+                && reach.fits_workspace(cells, 8 * workspace.len())
+        );
+        lines.clear();
+        lines.extend(sources.zip(&reach.sources).map(|((bytes, first), extent)| {
+            assert!(extent.fits(first, cells, bytes.len()));
+            bytes.as_ptr().expose_provenance() + first
+        }));
+        assert_eq!(lines.len(), reach.sources.len());
+        lines.extend(targets.zip(&reach.targets).map(|(bytes, extent)| {
+            assert!(extent.fits(0, cells, bytes.len()));
+            bytes.as_mut_ptr().expose_provenance()
+        }));
+        assert_eq!(lines.len(), reach.sources.len() + reach.targets.len());
+        // SAFETY: every line and the workspace have the room that `reach` asks for, and the lines
+        // stay borrowed until this returns. A program writes only to targets and the workspace.
+        unsafe {
+            match &self.code {
+                Code::Interpreted(interpreter) => interpreter.run(cells, lines, workspace, values),
+                #[cfg(target_arch = "x86_64")]
+                Code::Native(native) => native.run(cells, lines, workspace, values),
+            }
         }
     }
 }

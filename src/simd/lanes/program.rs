@@ -25,12 +25,13 @@ pub(crate) fn spread(lane: u64, width: Width) -> u64 {
     }
 }
 
-/// A row of lanes in memory, by the byte at which the first cell's lane starts.
+/// A row of lanes in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Plane {
-    /// Counted from the first cell's state.
-    Source(isize),
-    Target,
+    /// The source of this number, from so many cells east of the first on.
+    Source(usize, i32),
+    Target(usize),
+    /// By the byte at which the first cell's lane starts.
     Workspace(usize),
 }
 
@@ -190,6 +191,9 @@ pub(crate) struct Stage {
 
 #[derive(Clone)]
 pub(crate) struct Program {
+    /// The lanes of each row that it reads, and of each that it writes.
+    pub sources: Vec<Width>,
+    pub targets: Vec<Width>,
     pub stages: Vec<Stage>,
     pub functions: Vec<Scalar>,
     /// How often the loops of a stage may go round for one vector.

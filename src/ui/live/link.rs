@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::history::snapshot::Snapshot;
 use super::{Event, Frame};
 use crate::base::Cancel;
-use crate::pattern::Pattern;
+use crate::files::LaterFile;
 
 /// A script can print faster than anyone can read.
 const MAX_WAITING_LINES: usize = 2000;
@@ -31,7 +31,7 @@ pub(super) struct Shared {
     /// Where another thread would take over, should this one get stuck.
     pub rescue: Option<Snapshot>,
     /// Work done by hand that no file holds, each with a word for its file's name.
-    pub unsaved: Vec<(&'static str, Pattern)>,
+    pub unsaved: Vec<(&'static str, LaterFile)>,
 }
 
 impl Link {

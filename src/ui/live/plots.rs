@@ -9,6 +9,8 @@ pub(crate) enum Measure {
     /// The population under the rule that is compared.
     OtherPopulation,
     State(u8),
+    /// The mean of a field, with its title.
+    Field(String),
     /// A script's `grid:record`.
     Recorded(String),
 }

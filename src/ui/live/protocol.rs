@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Plots;
-use crate::base::{Count, EngineKind, Error, Grid, Lattice, Rect, Result};
+use crate::base::{Count, EngineKind, Error, Field, Grid, Lattice, Rect, Result};
 use crate::cells::Cells;
 use crate::config::Config;
 use crate::experiment::Experiment;
@@ -63,7 +63,21 @@ pub(crate) type OnExit = Box<dyn FnOnce(&mut Experiment) -> Result<()> + Send>;
 /// A change to the cells by hand.
 #[derive(PartialEq)]
 pub(crate) enum Edit {
-    Stroke { from: [i64; 2], to: [i64; 2], state: u8 },
+    Stroke {
+        from: [i64; 2],
+        to: [i64; 2],
+        state: u8,
+    },
+    /// A stroke with a round brush, of these bits in a layer.
+    Paint {
+        from: [i64; 2],
+        to: [i64; 2],
+        radius: u32,
+        layer: usize,
+        bits: u64,
+    },
+    FillField(Rect, usize, u64),
+    /// State 0 also puts the fields back to their first values.
     Fill(Rect, u8),
     Randomize(Rect),
     Clear,
@@ -103,6 +117,10 @@ pub(crate) struct Look {
     pub camera: Camera,
     pub aim: Aim,
     pub coloring: Coloring,
+    /// The layer to show, in place of what the rule shows.
+    pub layer: Option<usize>,
+    /// The cell whose values are to be read.
+    pub pointer: Option<[i64; 2]>,
     /// The cell to explain.
     pub probe: Option<[i64; 2]>,
     pub plots: bool,
@@ -151,6 +169,30 @@ pub(crate) struct Setup {
     pub keeps_variables: bool,
 }
 
+impl Setup {
+    /// The layer that is drawn on, when the user has `chosen` this one to be shown.
+    pub fn layer(&self, chosen: Option<usize>) -> usize {
+        self.rule.model().map_or(0, |model| {
+            chosen.filter(|&layer| layer < model.layers()).unwrap_or(model.shown)
+        })
+    }
+
+    /// The field of that layer, unless it is the states.
+    pub fn field(&self, chosen: Option<usize>) -> Option<&Field> {
+        self.rule.model()?.field(self.layer(chosen))
+    }
+
+    /// What can be shown, each with its name. The rule's own choice comes first.
+    pub fn layer_choices(&self) -> Vec<(Option<usize>, &str)> {
+        let Some(model) = self.rule.model() else { return Vec::new() };
+        let name = |layer| model.field(layer).map_or("state", |field| &field.name);
+        let own = (None, if model.color.is_some() { "color" } else { name(model.shown) });
+        let layers = (usize::from(!model.has_states())..model.layers())
+            .filter(|&layer| model.color.is_some() || layer != model.shown);
+        [own].into_iter().chain(layers.map(|layer| (Some(layer), name(layer)))).collect()
+    }
+}
+
 /// One moment of the run.
 pub(crate) struct Frame {
     pub setup: Arc<Setup>,
@@ -177,6 +219,8 @@ pub(crate) struct Frame {
     pub recording: Option<u64>,
     pub comparison: Option<Comparison>,
     pub inspection: Option<Inspection>,
+    /// The fields under the pointer, each a name and a value.
+    pub readings: Vec<(String, String)>,
     pub plots: Plots,
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, Error, Result, briefly};
 use crate::render::Rgb;
 use crate::ui::live::{Aim, Command, Viewer, wording};
 use screen::{Line, Screen};
@@ -19,7 +19,7 @@ const HELP: [&str; 4] = [
     "Space pause · Right or N step · Left step back · R restart · Shift+R new seed",
     "+ - speed · C clear · F fit · G follow · [ ] zoom · Shift+arrows pan",
     "Ctrl+Z undo · Ctrl+Y redo · Ctrl+S save",
-    "H hide this · Q quit",
+    "V another field · H hide this · Q quit",
 ];
 const PLAIN: Rgb = [48, 52, 62];
 const WRONG: Rgb = [110, 25, 35];
@@ -39,7 +39,10 @@ pub(crate) fn show(viewer: &mut Viewer, interrupt: &Cancel) -> Result<()> {
         let next_frame = Instant::now() + FRAME_TIME;
         let (columns, rows) = screen.size();
         let boards = viewer.frame.layers.len() as u32;
-        viewer.resize([(columns + 1) / boards - 1, 2 * rows.saturating_sub(1)]);
+        viewer.resize([
+            (columns + 1) / boards - 1,
+            2 * rows.saturating_sub(1 + u32::from(viewer.legend().is_some())),
+        ]);
         keep_cells_even(viewer);
         stale |= viewer.poll(Duration::ZERO)?.is_some();
         stale |= std::mem::replace(&mut status, viewer.status()) != status;
@@ -109,7 +112,11 @@ fn press(viewer: &mut Viewer, key: KeyEvent) {
 fn lines(viewer: &Viewer, help: bool) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut add = |text: &str, background| {
-        lines.extend(text.lines().map(|text| Line { text: text.to_owned(), background }));
+        lines.extend(text.lines().map(|text| Line {
+            text: text.to_owned(),
+            background,
+            swatches: Vec::new(),
+        }));
     };
     if let Some(error) = &viewer.frame.error {
         add(&error.to_string(), WRONG);
@@ -131,5 +138,19 @@ fn lines(viewer: &Viewer, help: bool) -> Vec<Line> {
         add(&HELP.join("\n"), PLAIN);
     }
     add(&format!("{} · H help", viewer.status()), PLAIN);
+    if let Some((field, colors)) = viewer.legend() {
+        let [low, high] = field.scale.map(briefly);
+        let hint =
+            if viewer.frame.setup.layer_choices().len() > 1 { " · V shows another" } else { "" };
+        let text = format!(" {} from {low} to {high}{hint}", field.name);
+        lines.insert(
+            lines.len() - 1,
+            Line {
+                text,
+                background: PLAIN,
+                swatches: colors.iter().step_by(15).copied().collect(),
+            },
+        );
+    }
     lines
 }

@@ -14,6 +14,8 @@ const TEXT: Rgb = [235; 3];
 pub(super) struct Line {
     pub text: String,
     pub background: Rgb,
+    /// Colours that come before the text, a character each.
+    pub swatches: Vec<Rgb>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +87,17 @@ impl Screen {
     fn text(&self, out: &mut Vec<u8>, line: &Line) -> io::Result<()> {
         // What scripts and files say must not steer the terminal.
         let safe = line.text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-        let text: String = safe.chain(std::iter::repeat(' ')).take(self.size.0 as usize).collect();
+        let text: String = safe
+            .chain(std::iter::repeat(' '))
+            .take((self.size.0 as usize).saturating_sub(line.swatches.len()))
+            .collect();
+        for &color in &line.swatches {
+            self.set_colors(out, color, color)?;
+            queue!(
+                out,
+                Print(if self.depth == Depth::None && is_bright(color) { '█' } else { ' ' })
+            )?;
+        }
         self.set_colors(out, TEXT, line.background)?;
         queue!(out, Print(text))
     }
@@ -101,8 +113,7 @@ impl Screen {
             for x in 0..image.size[0] {
                 let pair = [0, 1].map(|half| image.pixel(x, 2 * row + half));
                 let symbol = if self.depth == Depth::None {
-                    let [top, bottom] =
-                        pair.map(|color| usize::from(color.iter().any(|&part| part >= 80)));
+                    let [top, bottom] = pair.map(|color| usize::from(is_bright(color)));
                     [' ', '▄', '▀', '█'][2 * top + bottom]
                 } else {
                     if colors.replace(pair) != Some(pair) {
@@ -134,6 +145,10 @@ impl Drop for Screen {
         let _ = execute!(io::stdout(), ResetColor, cursor::Show, terminal::EnableLineWrap, leave);
         let _ = terminal::disable_raw_mode();
     }
+}
+
+fn is_bright(color: Rgb) -> bool {
+    color.iter().any(|&part| part >= 80)
 }
 
 /// The nearest of xterm's colours: a 6x6x6 cube from 16 on, and 24 greys from 232 on.

@@ -108,6 +108,13 @@ impl Canvas {
         let hovered =
             self.pointer.and_then(|at| Some(camera.cell_at(pixel(at, self.pane_at(ctx, at)?))));
         viewer.look.probe = hovered.filter(|_| editor.tool == Tool::Why);
+        viewer.look.pointer = hovered.filter(|_| !viewer.frame.setup.rule.fields().is_empty());
+        if std::mem::replace(&mut editor.layer, viewer.look.layer) != viewer.look.layer {
+            editor.value = None;
+        }
+        let radius = *editor.radius(&viewer.frame.setup);
+        let brush =
+            hovered.filter(|_| editor.tool == Tool::Draw && editor.clip().is_none() && radius > 0);
         if let Some(cell) = hovered {
             editor.hover(cell);
             ctx.set_cursor_icon(match editor.tool {
@@ -129,6 +136,7 @@ impl Canvas {
             if let Some(cell) = viewer.look.probe {
                 marker.ring(cell);
             }
+            brush.into_iter().for_each(|cell| marker.brush(cell, radius));
             marker.preview(viewer, editor);
         }
     }
@@ -195,6 +203,13 @@ impl Marker {
             radius,
             Stroke::new(2.0, theme::WARNING),
         );
+    }
+
+    fn brush(&self, cell: [i64; 2], radius: u32) {
+        let radius = (radius as f32 + 0.5) * self.camera.zoom() as f32;
+        for (width, color) in [(2.5, Color32::from_black_alpha(120)), (1.0, Color32::WHITE)] {
+            self.painter.circle_stroke(self.position(cell, 0.5), radius, Stroke::new(width, color));
+        }
     }
 
     fn outline(&self, rect: Rect, color: Color32, opacity: f32) {

@@ -4,6 +4,7 @@ mod canvas;
 mod desktop;
 mod input;
 mod input_listener;
+mod legend;
 mod overlay;
 mod panel;
 mod report;
@@ -304,7 +305,16 @@ impl App {
             'i' => viewer.send(Command::Identify(editor.selection)),
             't' => editor.turn(),
             'x' | 'y' => editor.flip(letter == 'y'),
-            '0'..='9' => editor.state = letter as u8 - b'0',
+            '0'..='9' => editor.choose_by_digit(letter as u8 - b'0', &viewer.frame.setup),
+            ',' | '.' => {
+                let radius = editor.radius(&viewer.frame.setup);
+                *radius = if letter == '.' {
+                    *radius + 1 + *radius / 4
+                } else {
+                    radius.saturating_sub(1 + *radius / 5)
+                }
+                .min(panel::LARGEST_BRUSH);
+            }
             // Restarting goes by the key, since Caps Lock must not mean a new seed.
             'r' => {}
             _ => viewer.press(letter),

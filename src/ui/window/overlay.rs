@@ -28,6 +28,7 @@ const KEYS: [(&str, &[(&str, &str)]); 4] = [
             ("Alt+drag", "pan; or middle button"),
             ("F", "fit"),
             ("G", "follow the pattern"),
+            ("V", "show another field"),
             ("W", "why does a cell change?"),
             ("I", "identify the selection"),
             ("Tab", "panel"),
@@ -38,7 +39,8 @@ const KEYS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("Left button", "draw"),
             ("Right button", "erase"),
-            ("0 to 9", "state to draw"),
+            ("0 to 9", "state or value to draw"),
+            (",  .", "smaller, larger brush"),
             ("D, S, P", "draw, select, pan"),
             ("C", "clear the board"),
             ("Ctrl+Z, Ctrl+Y", "undo, redo"),
@@ -82,6 +84,7 @@ pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, panel_
     });
     comparison(ctx, room, floor, viewer);
     let above = floor + MARGIN + if viewer.frame.comparison.is_some() { 52.0 } else { 0.0 };
+    super::legend::show(ctx, room, above, viewer);
     floating("messages", Align2::LEFT_BOTTOM, vec2(MARGIN, -above)).interactable(false).show(
         ctx,
         |ui| {
@@ -202,10 +205,13 @@ fn paste_bar(ui: &mut Ui, viewer: &Viewer, editor: &mut Editor) {
 
 /// A cell among its neighbours, an arrow, its next state, and the reason.
 fn explanation(ui: &mut Ui, inspection: &Inspection, setup: &Setup) {
-    const STEPS_SHOWN: usize = 14;
     ui.set_width(240.0);
     let Inspection { cell: [x, y], around, next, reason, steps } = inspection;
     let middle = around.len() / 2;
+    if !setup.rule.has_states() {
+        theme::note(ui, format!("({x}, {y})"));
+        return reasons(ui, reason, steps);
+    }
     let next_name = next.map_or("unknown".to_owned(), |state| format!("state {state}"));
     theme::note(ui, format!("({x}, {y}) in state {}, next {next_name}", around[middle][middle]));
     let side = (110.0 / around.len() as f32).floor().clamp(4.0, 26.0);
@@ -242,6 +248,11 @@ fn explanation(ui: &mut Ui, inspection: &Inspection, setup: &Setup) {
     if let Some(state) = *next {
         square(center + vec2(120.0, 0.0), state, marked);
     }
+    reasons(ui, reason, steps);
+}
+
+fn reasons(ui: &mut Ui, reason: &str, steps: &[String]) {
+    const STEPS_SHOWN: usize = 14;
     ui.label(reason);
     ui.spacing_mut().item_spacing.y = 1.0;
     for step in steps.iter().take(STEPS_SHOWN) {

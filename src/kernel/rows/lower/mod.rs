@@ -8,6 +8,7 @@ mod workspace;
 
 use std::collections::BTreeSet;
 
+use super::{Input, lane_of};
 use crate::rule::ir::{Graph, MOST_TRIPS, Op};
 use crate::simd::lanes::{Plane, Program, Scalar, Step};
 use emitter::Emitter;
@@ -18,17 +19,21 @@ pub(super) use workspace::{Content, Item, Number, Workspace};
 struct Shared<'a> {
     graph: &'a Graph,
     uses: Vec<u32>,
-    /// The bytes from one row of states to the next.
-    stride: usize,
+    inputs: Vec<Input>,
     workspace: Workspace,
     functions: Vec<Scalar>,
 }
 
-pub(super) fn lower(graph: &Graph, stride: usize, strip: usize) -> (Program, Workspace) {
+/// The program writes the outputs of these numbers, and reads the inputs that are returned.
+pub(super) fn lower(
+    graph: &Graph,
+    written: &[usize],
+    strip: usize,
+) -> (Program, Vec<Input>, Workspace) {
     let mut shared = Shared {
         graph,
         uses: graph.uses(),
-        stride,
+        inputs: Vec::new(),
         workspace: Workspace::new(strip),
         functions: Vec::new(),
     };
@@ -45,16 +50,25 @@ pub(super) fn lower(graph: &Graph, stride: usize, strip: usize) -> (Program, Wor
     let faults =
         graph.can_fault().then(|| Plane::Workspace(shared.workspace.place(Content::Faults, 1)));
     let loop_ends = graph.ids().filter(|&id| matches!(graph[id].op, Op::Repeat(_)));
-    let roots: Vec<_> =
-        loop_ends.chain([graph.result, graph.fault]).map(|root| (root, 1)).collect();
-    let mut emitter = Emitter::computing(&mut shared, &roots);
-    let result = emitter.lanes(graph.result, 1);
-    emitter.push(Step::Store(Plane::Target, result), 1);
+    let outputs =
+        Vec::from_iter(written.iter().map(|&output| (graph.outputs[output], lane_of(output))));
+    let tests = loop_ends.chain([graph.fault]).map(|root| (root, 1));
+    let mut emitter =
+        Emitter::computing(&mut shared, &Vec::from_iter(tests.chain(outputs.iter().copied())));
+    for (line, &(output, width)) in outputs.iter().enumerate() {
+        let value = emitter.lanes(output, width);
+        emitter.push(Step::Store(Plane::Target(line), value), width);
+    }
     if let Some(faults) = faults {
         let (one, zero) = (emitter.constant(1, 1), emitter.constant(0, 1));
         let flag = emitter.select(graph.fault, one, zero, 1);
         emitter.push(Step::Store(faults, flag), 1);
     }
     stages.push(emitter.finish(false));
-    (Program { stages, functions: shared.functions, most_trips: MOST_TRIPS }, shared.workspace)
+    let Shared { inputs, workspace, functions, .. } = shared;
+    let (sources, targets) = (
+        inputs.iter().map(|input| input.width()).collect(),
+        outputs.iter().map(|output| output.1).collect(),
+    );
+    (Program { sources, targets, stages, functions, most_trips: MOST_TRIPS }, inputs, workspace)
 }

@@ -6,7 +6,7 @@ use super::emitter::{Emitter, Mask};
 use super::forms::{Form, How, width_of};
 use super::{Content, Number};
 use crate::base::random::RowSeed;
-use crate::kernel::bytes::Term;
+use crate::kernel::rows::Input;
 use crate::rule::ir::{Binary, Id, Kind, Op, Source, Span, Unary, Variable, Varies};
 use crate::simd::lanes::{CHUNK, Compare, Logic, Pair, Plane, Scalar, Step, Value, Width};
 
@@ -22,9 +22,7 @@ impl Emitter<'_, '_> {
             (How::Plainly, Op::Carried(..)) => return None,
             (How::Plainly, Op::Repeat(number)) => return Some(self.repeat(*number)),
             (How::Plainly, op) if graph.kind(id) == Kind::Bool => return Some(self.logic(op)),
-            (How::Plainly, &Op::Read(source)) => {
-                self.read(source, width_of(graph[id].range), width)
-            }
+            (How::Plainly, &Op::Read(source)) => self.read(source, width),
             (How::Plainly, &Op::Shifted(column, dx)) => {
                 let own = width_of(graph[column].range);
                 let start = self.shared.workspace.place(Content::Column(column), own);
@@ -76,16 +74,17 @@ impl Emitter<'_, '_> {
         self.push(Step::Load(Plane::Workspace(offset)), width)
     }
 
-    fn read(&mut self, source: Source, own: Width, wanted: Width) -> Value {
-        match source {
-            Source::State(cell) => {
-                let offset = cell.dy as isize * self.shared.stride as isize + cell.dx as isize;
-                self.push(Step::Load(Plane::Source(offset)), 1)
-            }
-            Source::Count(state) => self.load(Content::Window(Term::OneIf(state)), own),
-            Source::Sum => self.load(Content::Window(Term::State), own),
-            _ => self.load(Content::X, wanted),
-        }
+    fn read(&mut self, source: Source, wanted: Width) -> Value {
+        let (input, dx) = match source {
+            Source::State(at) => (Input::Row { layer: 0, dy: at.dy }, at.dx),
+            Source::Field(layer, at) => (Input::Row { layer: layer.into(), dy: at.dy }, at.dx),
+            Source::X => return self.load(Content::X, wanted),
+            total => (Input::Total(total), 0),
+        };
+        let inputs = &mut self.shared.inputs;
+        let line = inputs.iter().position(|&known| known == input).unwrap_or(inputs.len());
+        inputs.extend((line == inputs.len()).then_some(input));
+        self.push(Step::Load(Plane::Source(line, dx)), input.width())
     }
 
     fn logic(&mut self, op: &Op) -> Mask {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::kernel::bytes::Term;
 use crate::rule::ir::Id;
 use crate::simd::lanes::{CHUNK, Width};
 
@@ -28,8 +27,6 @@ pub(in crate::kernel::rows) enum Content {
     Table(Arc<[Id]>),
     /// The rest have a lane for each cell.
     X,
-    /// A count or sum of the neighbours.
-    Window(Term),
     /// A mask of the cells before the row's end.
     Real,
     /// These two are written by the program.
@@ -54,7 +51,7 @@ pub(in crate::kernel::rows) struct Workspace {
 impl Workspace {
     pub fn new(strip: usize) -> Workspace {
         // The end of a table may be read as part of a whole vector.
-        Workspace { strip, items: Vec::new(), bytes: CHUNK, known: FxHashMap::default() }
+        Workspace { strip, items: Vec::new(), bytes: 2 * CHUNK, known: FxHashMap::default() }
     }
 
     /// Where it starts.
@@ -70,7 +67,7 @@ impl Workspace {
             _ => (0, self.strip * lane),
         };
         *self.known.entry((content, width)).or_insert_with_key(|(content, _)| {
-            let offset = self.bytes - CHUNK + before;
+            let offset = self.bytes - 2 * CHUNK + before;
             self.bytes += before + bytes.next_multiple_of(CHUNK);
             self.items.push(Item { content: content.clone(), width, offset });
             offset

@@ -11,7 +11,7 @@ use crate::rule::ir::{Binary, Builder, Graph, Id, Op, Source, Span, Varies};
 pub(super) use tables::Lookups;
 
 /// A larger neighbourhood is counted by running sums.
-const MOST_NEIGHBORS_ADDED: usize = 440;
+pub(crate) const MOST_NEIGHBORS_ADDED: usize = 440;
 
 /// What is known about the cells that a kernel will be given.
 #[derive(Clone, Copy)]

@@ -51,7 +51,7 @@ pub(in crate::pattern::formats) fn read(source: &str) -> Result<Pattern> {
     let (Some(last), Some(forest), [others @ .., root]) =
         (last, reader.forest, &reader.squares[..])
     else {
-        return Ok(Pattern { body: Body::default(), about });
+        return Ok(Pattern { body: Body::default(), about, fields: None });
     };
     let unused = others.iter().filter(|square| !square.is_used).count();
     if others.iter().any(|square| square.level >= root.level) {
@@ -65,7 +65,7 @@ pub(in crate::pattern::formats) fn read(source: &str) -> Result<Pattern> {
     }
     about.many_states = forest.kind() == LeafKind::States;
     let tree = tree(forest, *root).translated(0, ROOT_Y)?;
-    Ok(Pattern { body: Body::Tree(tree.into()), about })
+    Ok(Pattern { body: Body::Tree(tree.into()), about, fields: None })
 }
 
 fn tree(forest: Forest, root: Square) -> Tree {

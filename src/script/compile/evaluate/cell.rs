@@ -1,9 +1,9 @@
 //! The fields and methods of `cell`.
 
-use super::value::{Atom, Value, nth};
+use super::value::{Atom, NIL, Value, nth};
 use super::{Evaluator, Step};
 use crate::rule::Offset;
-use crate::rule::ir::{Binary, Cone, Id, Op, Source, Span, Unary};
+use crate::rule::ir::{Binary, Cone, Id, Interval, Op, Range, Source, Span, Unary};
 use crate::script::compile::refusal::Reason;
 use crate::script::interpret::{METHODS, Query};
 
@@ -23,7 +23,13 @@ impl Evaluator<'_> {
             _ if METHODS.contains(&&*name) => {
                 return Ok(Atom::BuiltIn(format!("cell.{name}").into()).into());
             }
-            Some(Query::State(offset)) if self.function.scope.sees(offset) => {
+            Some(Query::Field(layer, offset)) => {
+                let value = self.value_at(layer, offset);
+                return Ok(self.number(value));
+            }
+            Some(Query::State(offset))
+                if self.function.scope.states > 1 && self.function.scope.sees(offset) =>
+            {
                 (Source::State(offset), Span::ALL)
             }
             Some(Query::X) => (Source::X, Span::ALL),
@@ -37,17 +43,23 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn cell_method(&mut self, name: &str, arguments: &[Value]) -> Step<Vec<Value>> {
-        let [own, first, second] = [0, 1, 2].map(|place| nth(arguments, place));
+        let [own, first, second, third] = [0, 1, 2, 3].map(|place| nth(arguments, place));
         let is_cell = self.whose(&own, |atom| *atom == Atom::Cell);
         self.require(is_cell)?;
         let is_plain = match name {
-            "sum" | "random" | "neighbors" => self.whose(&first, Atom::is_nil),
+            "random" | "neighbors" => self.whose(&first, Atom::is_nil),
+            "count" if self.function.scope.states == 1 => return self.fail(),
             "count" => self.whose(&second, |atom| *atom == Atom::Absent),
             _ => is_cell,
         };
         self.require(is_plain)?;
         let result = match name {
-            "sum" => Atom::Int(self.builder.read(Source::Sum, Span::ALL)),
+            "sum" => return self.in_layer(&first, Self::sum),
+            "convolve" => {
+                return self.each_case(&first, |this, kernel| {
+                    this.in_layer(&second, |this, layer| this.convolution(kernel, layer))
+                });
+            }
             "count" => {
                 let (is_left_out, one) =
                     (self.whose(&first, |atom| *atom == Atom::Absent), self.int(1));
@@ -58,7 +70,8 @@ impl Evaluator<'_> {
             }
             "at" => {
                 let (dx, dy) = (self.strictly_whole(&first)?, self.strictly_whole(&second)?);
-                return self.neighbor(dx, dy);
+                let name = if self.function.scope.fields.is_empty() { NIL } else { third };
+                return self.in_layer(&name, |this, layer| this.neighbor(layer, dx, dy));
             }
             "random" => {
                 let draw = self.draw();
@@ -68,6 +81,75 @@ impl Evaluator<'_> {
             _ => return self.call_built_in("neighbors", &[]),
         };
         Ok(vec![result.into()])
+    }
+
+    pub(super) fn value_at(&mut self, layer: usize, offset: Offset) -> Id {
+        let range = if self.function.scope.is_whole(layer) {
+            Range::Int(Span::ALL)
+        } else {
+            Range::Float(Interval::FINITE)
+        };
+        self.builder.read_as(Source::at(layer, offset), range)
+    }
+
+    fn number(&self, id: Id) -> Value {
+        if let Range::Float(_) = self.builder[id].range { Atom::Float(id) } else { Atom::Int(id) }
+            .into()
+    }
+
+    /// Does `action` for the layer that `name` stands for.
+    fn in_layer(
+        &mut self,
+        name: &Value,
+        mut action: impl FnMut(&mut Self, usize) -> Step<Vec<Value>>,
+    ) -> Step<Vec<Value>> {
+        self.each_case(name, |this, name| {
+            let layer = match name {
+                Atom::Text(name) => this.function.scope.layer_named(name),
+                Atom::UnknownText => return this.refuse(Reason::BuildsText),
+                _ => this.function.scope.layer_named(b"state").filter(|_| name.is_nil()),
+            };
+            match layer {
+                Some(layer) => action(this, layer),
+                None => this.fail(),
+            }
+        })
+    }
+
+    fn sum(&mut self, layer: usize) -> Step<Vec<Value>> {
+        if layer == 0 {
+            return Ok(vec![Atom::Int(self.builder.read(Source::Sum, Span::ALL)).into()]);
+        }
+        let (scope, mut sum) = (&self.function.scope, None);
+        for offset in scope.neighborhood.offsets() {
+            let (value, op) = (
+                self.value_at(layer, offset),
+                if scope.is_whole(layer) { Binary::Add } else { Binary::FloatAdd },
+            );
+            sum = Some(sum.map_or(value, |sum| self.builder.binary(op, sum, value)));
+            self.spend(1)?;
+        }
+        Ok(Vec::from_iter(sum.map(|sum| self.number(sum))))
+    }
+
+    fn convolution(&mut self, name: &Atom, layer: usize) -> Step<Vec<Value>> {
+        let scope = &self.function.scope;
+        if *name == Atom::UnknownText {
+            return self.refuse(Reason::BuildsText);
+        }
+        let Some(kernel) = scope.kernels.iter().position(|(own, _)| *name == Atom::text(own))
+        else {
+            return self.fail();
+        };
+        let range = if scope.kernels[kernel].1 && scope.is_whole(layer) {
+            Range::Int(Span::ALL)
+        } else {
+            Range::Float(Interval::ALL)
+        };
+        let sum = self
+            .builder
+            .read_as(Source::Convolution { kernel: kernel as u8, layer: layer as u8 }, range);
+        Ok(vec![self.number(sum)])
     }
 
     /// The offset of the neighbour of this number, from 1; nothing after the last.
@@ -92,10 +174,14 @@ impl Evaluator<'_> {
     }
 
     /// The cell takes no strings for numbers.
-    fn strictly_whole(&mut self, value: &Value) -> Step<Id> {
+    pub(super) fn strictly_whole(&mut self, value: &Value) -> Step<Id> {
         self.each_member(value, |this, atom| {
             if atom.number().is_some() { this.whole(atom) } else { this.fail() }
         })
+    }
+
+    pub(super) fn strictly_float(&mut self, atom: &Atom) -> Step<Id> {
+        if atom.number().is_some() { self.float(atom) } else { self.fail() }
     }
 
     /// A state, for which true and false are 1 and 0.
@@ -132,14 +218,15 @@ impl Evaluator<'_> {
         })
     }
 
-    fn state_at(&mut self, [dx, dy]: [Id; 2]) -> Option<Vec<Value>> {
+    fn seen_at(&mut self, layer: usize, [dx, dy]: [Id; 2]) -> Option<Vec<Value>> {
         let [dx, dy] = [dx, dy].map(|id| i32::try_from(self.builder.whole(id)?).ok());
         let offset =
             Some(Offset::new(dx?, dy?)).filter(|&offset| self.function.scope.sees(offset))?;
-        Some(vec![Atom::Int(self.builder.read(Source::State(offset), Span::ALL)).into()])
+        let value = self.value_at(layer, offset);
+        Some(vec![self.number(value)])
     }
 
-    fn neighbor(&mut self, dx: Id, dy: Id) -> Step<Vec<Value>> {
+    fn neighbor(&mut self, layer: usize, dx: Id, dy: Id) -> Step<Vec<Value>> {
         let range = i64::from(self.function.scope.neighborhood.range());
         let reach = Span::new(-range, range);
         let mut offset = [dx, dy];
@@ -160,13 +247,16 @@ impl Evaluator<'_> {
                 |case| offset.map(|along| cone.value(&mut self.builder, along, case, |id| id));
             let pairs = Vec::from_iter((0..cut.cases).map(pair));
             if pairs.as_flattened().iter().all(|&along| self.builder.whole(along).is_some()) {
-                let rows = Vec::from_iter(pairs.into_iter().map(|pair| self.state_at(pair)));
+                let rows = Vec::from_iter(pairs.into_iter().map(|pair| self.seen_at(layer, pair)));
                 let index = cone.case(&mut self.builder, |id| id);
                 return self.columns(index, &rows);
             }
         }
         self.tabulate(&offset_atoms.each_ref(), |this, pair| {
-            Ok(pair[0].number().zip(pair[1].number()).and_then(|pair| this.state_at(pair.into())))
+            Ok(pair[0]
+                .number()
+                .zip(pair[1].number())
+                .and_then(|pair| this.seen_at(layer, pair.into())))
         })
     }
 
@@ -179,9 +269,7 @@ impl Evaluator<'_> {
     }
 
     fn chance(&mut self, probability: &Value) -> Step<Value> {
-        let p = self.each_member(probability, |this, atom| {
-            if atom.number().is_some() { this.float(atom) } else { this.fail() }
-        })?;
+        let p = self.each_member(probability, Self::strictly_float)?;
         let is_number = self.test(Binary::FloatEqual, p, p);
         self.require(is_number)?;
         // That is: the draw is below p * 2^32, rounded to the nearest whole number.

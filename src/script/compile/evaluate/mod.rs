@@ -15,6 +15,7 @@ mod math;
 mod numbers;
 mod operators;
 mod outer;
+mod results;
 mod rolling;
 mod tables;
 mod value;
@@ -26,7 +27,7 @@ pub(super) use flow::MOST_DEPTH;
 use guard::{Guard, Guards};
 use outer::Outer;
 pub(super) use tables::MOST_KEYS;
-use value::{Atom, Value, nth};
+use value::{Atom, Value};
 use world::World;
 
 use super::inputs::{Binding, Inputs};
@@ -84,12 +85,7 @@ pub(super) struct Evaluation {
 
 /// The places among `inputs` become inputs of the formula, and all others constants.
 pub(super) fn evaluate(function: &RuleFunction, inputs: &Inputs, cancel: &Cancel) -> Evaluation {
-    let work = || Evaluator::new(function, inputs, cancel).finish();
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let done = thread.expect("a thread can be started").join();
-        done.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    stacker::grow(STACK_BYTES, || Evaluator::new(function, inputs, cancel).finish())
 }
 
 impl<'a> Evaluator<'a> {
@@ -114,16 +110,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn next_state(&mut self) -> Step<Id> {
-        let rule = self.import(mlua::Value::Function(self.function.rule.clone()))?;
-        let params = self.import(mlua::Value::Table(self.function.sandbox.params.clone()))?;
-        let results = self.call(&rule.into(), vec![Atom::Cell.into(), params.into()])?;
-        self.state(&nth(&results, 0))
-    }
-
     fn finish(mut self) -> Evaluation {
-        let result = match self.next_state() {
-            Err(Stop::NoCells) => Ok(self.builder.int(0)),
+        let result = match self.outputs() {
+            Err(Stop::NoCells) => Ok(self.any_outputs()),
             result => result,
         };
         let result = self.spend(0).and(result);

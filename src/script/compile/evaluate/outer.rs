@@ -62,6 +62,12 @@ impl Evaluator<'_> {
             mlua::Value::Number(number) => return Ok(Atom::Float(self.builder.float(*number))),
             mlua::Value::String(text) => return Ok(Atom::Text(text.as_bytes()[..].into())),
             _ if let Some(known) = self.outer.atoms.get(&address) => return Ok(known.clone()),
+            mlua::Value::Table(table)
+                if let Some((_, plain)) =
+                    self.function.grid.as_ref().filter(|(grid, _)| grid == table) =>
+            {
+                return self.import(mlua::Value::Table(plain.clone()));
+            }
             mlua::Value::Table(table) if sandbox.is_sealed(table) => {
                 return self.refuse(Reason::Unknown("uses `grid`, or another cell".into()));
             }

@@ -162,6 +162,7 @@ impl Evaluator<'_> {
                 let (next, test) =
                     (Vec::from_iter(parts.map(|(id, _)| id)), self.node(again.world.guard));
                 let ran_out = self.builder.repeat(number, test, &next);
+                self.builder.leave_a_gap();
                 self.fault = self.builder.binary(Binary::Or, self.fault, ran_out);
                 return Ok(Some(left));
             }

@@ -344,7 +344,10 @@ impl Evaluator<'_> {
             return self.refuse(Reason::Unknown("takes the length of a list with gaps".into()));
         }
         let cells = self.guards.and(self.world.guard, has_gap);
-        self.leave_to_interpreter(cells);
+        if cells != Guard::NEVER {
+            self.builder.leave_a_gap();
+            self.leave_to_interpreter(cells);
+        }
         self.narrow(has_gap, false).map(|()| Atom::Int(length).into())
     }
 }

@@ -107,6 +107,17 @@ impl Join for Vec<Value> {
     }
 }
 
+/// They must be equally long.
+impl Join for Vec<Id> {
+    fn join(evaluator: &mut Evaluator<'_>, choice: &Choice, first: &Self, second: &Self) -> Self {
+        first
+            .iter()
+            .zip(second)
+            .map(|(first, second)| Id::join(evaluator, choice, first, second))
+            .collect()
+    }
+}
+
 impl Join for Rc<Table> {
     fn join(evaluator: &mut Evaluator<'_>, choice: &Choice, first: &Self, second: &Self) -> Self {
         if Rc::ptr_eq(first, second) {

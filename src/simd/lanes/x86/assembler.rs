@@ -8,13 +8,24 @@ use super::codes;
 use super::registers::SPARE_MASK;
 use crate::simd::lanes::{CHUNK, Width};
 
-/// The function's arguments, in their order. `SOURCE` moves along the row.
-pub(super) const SOURCE: Register = Register::RDI;
-pub(super) const TARGET: Register = Register::RSI;
+/// The function's arguments, in their order.
+pub(super) const LINES: Register = Register::RDI;
+pub(super) const CELLS: Register = Register::RSI;
 pub(super) const WORKSPACE: Register = Register::RDX;
-pub(super) const CELLS: Register = Register::RCX;
-pub(super) const CONSTANTS: Register = Register::R8;
-pub(super) const SPILLS: Register = Register::R9;
+pub(super) const CONSTANTS: Register = Register::RCX;
+pub(super) const SPILLS: Register = Register::R8;
+/// They point at the present vector of the lines that were used last. All but two must be kept
+/// for the caller.
+pub(super) const POINTERS: [Register; 8] = [
+    Register::R9,
+    Register::R11,
+    Register::RBX,
+    Register::RBP,
+    Register::R12,
+    Register::R13,
+    Register::R14,
+    Register::R15,
+];
 /// The first cell of the present vector.
 pub(super) const POSITION: Register = Register::RAX;
 pub(super) const TRIPS: Register = Register::R10;
@@ -33,6 +44,8 @@ pub(super) struct Assembler {
     /// counted from the start and from the end of the row.
     pub reach: FxHashMap<Area, (i64, i64)>,
     pub bytes: Vec<u8>,
+    /// The line that each of [`POINTERS`] is on. To be cleared wherever a jump lands.
+    pub pointed_at: [Option<usize>; POINTERS.len()],
     encoder: Encoder,
 }
 
@@ -43,6 +56,7 @@ impl Assembler {
             overhangs: false,
             reach: FxHashMap::default(),
             bytes: Vec::new(),
+            pointed_at: Default::default(),
             encoder: Encoder::new(64),
         }
     }
@@ -75,10 +89,13 @@ impl Assembler {
     }
 
     /// The operand for `bytes` bytes at `address`.
-    pub fn memory(&mut self, Address { area, offset }: Address, bytes: usize) -> MemoryOperand {
+    pub fn memory(
+        &mut self,
+        Address { area, offset }: Address,
+        bytes: usize,
+    ) -> Result<MemoryOperand, IcedError> {
         let (base, index, lane) = match area {
-            Area::Source => (SOURCE, Register::None, 1),
-            Area::Target => (TARGET, POSITION, 1),
+            Area::Line(line, width) => (self.point_at(line, width)?, Register::None, width),
             Area::Row(width) => (WORKSPACE, POSITION, width),
             Area::Workspace => (WORKSPACE, Register::None, 0),
             Area::Constants => (CONSTANTS, Register::None, 0),
@@ -90,7 +107,20 @@ impl Assembler {
         let reach = self.reach.entry(area).or_insert((first, end));
         *reach = (reach.0.min(first), reach.1.max(end));
         // A displacement size of 1 lets the encoder pick the shortest that fits.
-        MemoryOperand::new(base, index, lane.max(1).into(), offset, 1, false, Register::None)
+        let scale = if index == Register::None { 1 } else { lane.into() };
+        Ok(MemoryOperand::new(base, index, scale, offset, 1, false, Register::None))
+    }
+
+    /// Intel's CPUs take an extra step for each operand that has an index, so a line gets none.
+    fn point_at(&mut self, line: usize, width: Width) -> Result<Register, IcedError> {
+        let (place, register) = (line % POINTERS.len(), POINTERS[line % POINTERS.len()]);
+        if self.pointed_at[place].replace(line) != Some(line) {
+            let start = MemoryOperand::with_base_displ(LINES, 8 * line as i64);
+            self.emit(Instruction::with2(Code::Mov_r64_rm64, register, start))?;
+            let present = MemoryOperand::with_base_index_scale(register, POSITION, width.into());
+            self.emit(Instruction::with2(Code::Lea_r64_m, register, present))?;
+        }
+        Ok(register)
     }
 
     pub fn load(&mut self, register: Register, address: Address) -> Result<(), IcedError> {
@@ -128,7 +158,7 @@ impl Assembler {
                     instruction.try_set_op_register(place, register)?;
                 }
                 Operand::Memory(address) => {
-                    let memory = self.memory(address, self.vector_bytes());
+                    let memory = self.memory(address, self.vector_bytes())?;
                     instruction.try_set_op_kind(place, OpKind::Memory)?;
                     instruction.set_memory_base(memory.base);
                     instruction.set_memory_index(memory.index);
@@ -154,7 +184,7 @@ impl Assembler {
         (table, width, bytes): (Address, Width, usize),
     ) -> Result<(), IcedError> {
         let memory =
-            MemoryOperand { index: indices, scale: width.into(), ..self.memory(table, bytes) };
+            MemoryOperand { index: indices, scale: width.into(), ..self.memory(table, bytes)? };
         // Clearing the target keeps it from waiting for its old value.
         let xor = codes::XOR[usize::from(self.is_avx512)];
         self.emit(Instruction::with3(xor, to, to, to))?;

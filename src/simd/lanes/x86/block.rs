@@ -16,9 +16,9 @@ pub(super) struct Virtual {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Area {
-    /// These three move along the row, by a lane for each cell.
-    Source,
-    Target,
+    /// These two move along the row, by a lane for each cell: a source or target by its number
+    /// among all of them, and the rows of the workspace.
+    Line(usize, Width),
     Row(Width),
     Workspace,
     Constants,

@@ -8,22 +8,19 @@ mod schedule;
 mod select;
 mod stages;
 
-use super::{CHUNK, Program, Row, Scalar};
+use super::{Program, Reach, Scalar};
 use crate::simd::executable::Executable;
 use crate::simd::{Backend, Words};
 use assembler::Assembler;
 use block::Area;
 use stages::Generator;
 
-/// The source, the target, the workspace, the number of cells, the constants and the spills.
-type RowFunction =
-    unsafe extern "sysv64" fn(*const u8, *mut u8, *mut u64, usize, *const u64, *mut u64);
+/// The lines, the number of cells, the workspace, the constants and the spills.
+type RowFunction = unsafe extern "sysv64" fn(*const usize, usize, *mut u64, *const u64, *mut u64);
 
 pub(crate) struct Native {
     code: Executable,
     constants: Words,
-    /// See [`Assembler::reach`].
-    reach: Vec<(Area, (i64, i64))>,
     spill_bytes: usize,
     /// The code points into this.
     _functions: Box<[Scalar]>,
@@ -31,7 +28,7 @@ pub(crate) struct Native {
 
 impl Native {
     /// `None` if `backend` is another, or the system does not allow generated code.
-    pub(super) fn new(program: &Program, backend: Backend) -> Option<Native> {
+    pub(super) fn new(program: &Program, promised: &Reach, backend: Backend) -> Option<Native> {
         let assembler = match backend {
             Backend::Avx512(_) => Assembler::new(true),
             Backend::Avx2(_) => Assembler::new(false),
@@ -52,53 +49,44 @@ impl Native {
             .copy_from_slice(vectors.as_flattened());
         let spill_bytes =
             reach.get(&Area::Spills).map_or(0, |&(_, end)| (end as usize).next_multiple_of(8));
-        Some(Native {
-            code,
-            constants,
-            reach: reach.into_iter().collect(),
-            spill_bytes,
-            _functions: functions,
-        })
-    }
-
-    pub(super) fn spill_bytes(&self) -> usize {
-        self.spill_bytes
-    }
-
-    #[inline(always)]
-    pub(super) fn run(&self, row: Row<'_>, spills: &mut [u64]) {
-        let Row { cells, source: (source, first_cell), target, workspace } = row;
-        assert!(
-            cells > 0
-                && cells.is_multiple_of(CHUNK)
-                && cells <= target.len()
-                && first_cell <= source.len()
-        );
-        for &(area, (first, end)) in &self.reach {
-            let (start, lane, length) = match area {
-                Area::Source => (first_cell, 1, source.len()),
-                Area::Target => (0, 1, target.len()),
-                Area::Row(width) => (0, width.into(), 8 * workspace.len()),
-                Area::Workspace => (0, 0, 8 * workspace.len()),
-                Area::Constants => (0, 0, 8 * self.constants.len()),
-                Area::Spills => (0, 0, 8 * spills.len()),
+        for (area, (first, end)) in reach {
+            let extent = match area {
+                Area::Line(line, _) => promised.sources.iter().chain(&promised.targets).nth(line),
+                Area::Row(width) => promised.rows[width.ilog2() as usize].as_ref(),
+                Area::Workspace => Some(&promised.fixed),
+                Area::Constants | Area::Spills => {
+                    assert!(
+                        first >= 0 && (area == Area::Spills || end <= 8 * constants.len() as i64)
+                    );
+                    continue;
+                }
             };
-            assert!(
-                start as i64 + first >= 0 && (start + lane * cells) as i64 + end <= length as i64
-            );
+            assert!(extent.is_some_and(|extent| extent.encloses(first, end)), "{area:?}");
         }
+        Some(Native { code, constants, spill_bytes, _functions: functions })
+    }
+
+    /// # Safety
+    /// The lines and the workspace must have room for the program's reach.
+    #[inline(always)]
+    pub(super) unsafe fn run(
+        &self,
+        cells: usize,
+        lines: &[usize],
+        workspace: &mut [u64],
+        spills: &mut Words,
+    ) {
+        let spills = spills.at_least_words(self.spill_bytes / 8);
         // SAFETY: the mapping holds a function of this type, in instructions that the backend proved
-        // the CPU to have. Every address in it went through `Assembler::memory`, whose reach was
-        // checked just now, and a gather clamps its indices. It never writes to the source.
+        // the CPU to have. Every address in it went through `Assembler::memory`, and was found to be
+        // within the reach. A gather clamps its indices.
         unsafe {
             let function = std::mem::transmute::<*const u8, RowFunction>(self.code.as_ptr());
-            let (source, constants) = (source.as_ptr().add(first_cell), self.constants.as_ptr());
             function(
-                source,
-                target.as_mut_ptr(),
-                workspace.as_mut_ptr(),
+                lines.as_ptr(),
                 cells,
-                constants,
+                workspace.as_mut_ptr(),
+                self.constants.as_ptr(),
                 spills.as_mut_ptr(),
             );
         }

@@ -190,7 +190,7 @@ impl Allocator<'_> {
 
     /// Whether an instruction had better read it from memory than load it for good.
     fn stays_in_memory(&self, value: Virtual) -> bool {
-        let is_aligned = |home: Address| !matches!(home.area, Area::Source | Area::Row(_));
+        let is_aligned = |home: Address| !matches!(home.area, Area::Line(..) | Area::Row(_));
         self.held(value).is_none()
             && (self.uses[value.number as usize].len() == 1 || is_aligned(self.home(value)))
     }

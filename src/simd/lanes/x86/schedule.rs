@@ -22,6 +22,8 @@ pub(super) struct Layout {
     slots: Vec<Option<Address>>,
     heights: Vec<u32>,
     pub spill_bytes: usize,
+    /// The number of the first target among the lines.
+    first_target: usize,
 }
 
 fn ends_a_run(step: &Step) -> bool {
@@ -29,7 +31,7 @@ fn ends_a_run(step: &Step) -> bool {
 }
 
 impl Layout {
-    pub fn new(stage: &Stage, vector_bytes: usize) -> Layout {
+    pub fn new(stage: &Stage, vector_bytes: usize, first_target: usize) -> Layout {
         let count = stage.steps.len();
         let (mut runs, mut start) = (Vec::new(), 0);
         let (mut is_kept, mut heights) = (vec![false; count], vec![0; count]);
@@ -53,7 +55,19 @@ impl Layout {
             is_kept.then_some(address)
         };
         let slots = is_kept.into_iter().zip(&stage.steps).map(slot).collect();
-        Layout { runs, slots, heights, spill_bytes }
+        Layout { runs, slots, heights, spill_bytes, first_target }
+    }
+
+    fn address_of(&self, plane: Plane, width: Width) -> Address {
+        match plane {
+            Plane::Source(line, dx) => {
+                Address { area: Area::Line(line, width), offset: i64::from(dx) * i64::from(width) }
+            }
+            Plane::Target(line) => {
+                Address { area: Area::Line(self.first_target + line, width), offset: 0 }
+            }
+            Plane::Workspace(offset) => Address { area: Area::Row(width), offset: offset as i64 },
+        }
     }
 
     pub fn slot(&self, value: Value) -> Address {
@@ -64,12 +78,20 @@ impl Layout {
 pub(super) fn fill(block: &mut Block<'_>, stage: &Stage, layout: &Layout, run: Range<usize>) {
     let mut scheduler =
         Scheduler { block, stage, layout, run: run.clone(), parts: FxHashMap::default() };
-    let is_needed =
-        |&at: &usize| layout.slots[at].is_some() || matches!(stage.steps[at].0, Step::Store(..));
+    // Where wide values are stored, what is narrowed from them must not keep them waiting.
+    let stores_wide = stage.steps.iter().any(|step| matches!(step, (Step::Store(..), 8)));
+    let is_needed = |&at: &usize| match stage.steps[at].0 {
+        Step::Store(..) => true,
+        Step::Narrow { .. } | Step::NarrowMask(_) if stores_wide => true,
+        _ => layout.slots[at].is_some(),
+    };
     let needed: Vec<usize> = run.filter(is_needed).collect();
-    for eighth in 0..8 {
+    for eighths in 1..=8 {
         for &at in &needed {
-            scheduler.require(at, eighth * scheduler.width(at) / 8 / GROUP);
+            let (width, done) = (scheduler.width(at), eighths * scheduler.width(at) / 8);
+            if done == width || (done > 0 && done % GROUP == 0) {
+                scheduler.require(at, (done - 1) / GROUP);
+            }
         }
     }
 }
@@ -125,7 +147,7 @@ impl Scheduler<'_, '_> {
         let address = match *step {
             Step::Constant(bits) => self.block.place_constant([bits; 8]),
             Step::Uniform(place) => Address { area: Area::Workspace, offset: place as i64 },
-            Step::Load(plane) => address_of(plane, *width).plus(bytes),
+            Step::Load(plane) => self.layout.address_of(plane, *width).plus(bytes),
             _ if self.run.contains(&at) => return self.parts[&(at, part)],
             _ => self.layout.slot(value).plus(bytes),
         };
@@ -153,7 +175,9 @@ impl Scheduler<'_, '_> {
         let result = match (step, &sources[..]) {
             (_, []) => self.part(at as Value, part, false),
             (&Step::Store(plane, _), &[a]) => {
-                self.block.items.push(Item::Store(address_of(plane, width).plus(bytes), a));
+                self.block
+                    .items
+                    .push(Item::Store(self.layout.address_of(plane, width).plus(bytes), a));
                 a
             }
             (Step::Variable(_), &[a]) => a,
@@ -182,13 +206,5 @@ impl Scheduler<'_, '_> {
             self.block.items.push(Item::Store(slot.plus(bytes), result));
         }
         self.parts.insert((at, part), result);
-    }
-}
-
-fn address_of(plane: Plane, width: Width) -> Address {
-    match plane {
-        Plane::Source(offset) => Address { area: Area::Source, offset: offset as i64 },
-        Plane::Target => Address { area: Area::Target, offset: 0 },
-        Plane::Workspace(offset) => Address { area: Area::Row(width), offset: offset as i64 },
     }
 }

@@ -3,7 +3,7 @@
 use iced_x86::{Code, IcedError, Instruction, Register};
 
 use super::assembler::{
-    Assembler, CELLS, CONSTANTS, Operand, POSITION, SOURCE, SPILLS, TARGET, TRIPS, WORKSPACE,
+    Assembler, CELLS, CONSTANTS, LINES, Operand, POINTERS, POSITION, SPILLS, TRIPS, WORKSPACE,
 };
 use super::block::{Address, Block};
 use super::for_each_lane;
@@ -11,9 +11,9 @@ use super::registers::{self, SPARE_MASK};
 use super::schedule::{self, Layout};
 use crate::simd::lanes::{CHUNK, Program, Scalar, Stage, Step, Value};
 
-/// What a call may overwrite. There is an odd number, which aligns the stack for it.
-const SAVED: [Register; 9] =
-    [SOURCE, TARGET, WORKSPACE, CELLS, CONSTANTS, SPILLS, POSITION, TRIPS, Register::R11];
+/// What a call may overwrite. With the six that the function keeps, the number is odd, which
+/// aligns the stack for it.
+const SAVED: [Register; 7] = [LINES, WORKSPACE, CELLS, CONSTANTS, SPILLS, POSITION, TRIPS];
 
 pub(super) struct Generator<'a> {
     pub assembler: Assembler,
@@ -24,7 +24,14 @@ pub(super) struct Generator<'a> {
 
 impl Generator<'_> {
     pub fn program(&mut self, program: &Program) -> Result<(), IcedError> {
-        program.stages.iter().try_for_each(|stage| self.stage(stage, program.most_trips))?;
+        POINTERS[2..]
+            .iter()
+            .try_for_each(|&kept| self.assembler.emit(Instruction::with1(Code::Push_r64, kept)))?;
+        program.stages.iter().try_for_each(|stage| self.stage(stage, program))?;
+        POINTERS[2..]
+            .iter()
+            .rev()
+            .try_for_each(|&kept| self.assembler.emit(Instruction::with1(Code::Pop_r64, kept)))?;
         self.assembler.emit(Ok(Instruction::with(Code::VEX_Vzeroupper)))?;
         self.assembler.emit(Ok(Instruction::with(Code::Retnq)))
     }
@@ -33,13 +40,12 @@ impl Generator<'_> {
         self.assembler.emit(Instruction::with2(Code::Add_rm64_imm32, register, amount))
     }
 
-    fn stage(&mut self, stage: &Stage, most_trips: u32) -> Result<(), IcedError> {
+    fn stage(&mut self, stage: &Stage, program: &Program) -> Result<(), IcedError> {
         let (vector_bytes, overhang) =
             (self.assembler.vector_bytes(), CHUNK as i32 * i32::from(stage.overhangs));
-        let layout = Layout::new(stage, vector_bytes);
+        let layout = Layout::new(stage, vector_bytes, program.sources.len());
         self.assembler.overhangs = stage.overhangs;
         self.assembler.emit(Instruction::with2(Code::Mov_rm64_imm32, POSITION, -overhang))?;
-        self.add(SOURCE, -overhang)?;
         self.add(CELLS, overhang)?;
 
         let (mut top, mut open_loops) = (self.assembler.bytes.len(), Vec::new());
@@ -47,12 +53,13 @@ impl Generator<'_> {
             self.assembler.emit(Instruction::with2(
                 Code::Mov_rm64_imm32,
                 TRIPS,
-                most_trips as i32,
+                program.most_trips as i32,
             ))?;
         }
         for run in &layout.runs {
             let mut block = Block::new(self.assembler.is_avx512, &mut self.constants);
             schedule::fill(&mut block, stage, &layout, run.clone());
+            self.assembler.pointed_at.fill(None);
             let mut residents = Vec::new();
             if layout.runs.len() == 1 {
                 residents = registers::load_residents(&block, &mut self.assembler)?;
@@ -79,11 +86,9 @@ impl Generator<'_> {
                 _ => {}
             }
         }
-        self.add(SOURCE, vector_bytes as i32)?;
         self.add(POSITION, vector_bytes as i32)?;
         self.assembler.emit(Instruction::with2(Code::Cmp_r64_rm64, POSITION, CELLS))?;
         self.assembler.emit(Instruction::with_branch(Code::Jl_rel32_64, top as u64))?;
-        self.assembler.emit(Instruction::with2(Code::Sub_r64_rm64, SOURCE, CELLS))?;
         self.add(CELLS, -overhang)
     }
 
@@ -129,7 +134,7 @@ impl Generator<'_> {
         for (register, address) in
             [Register::RDI, Register::RSI, Register::RDX].into_iter().zip(operands)
         {
-            let memory = assembler.memory(address, 8 * lanes);
+            let memory = assembler.memory(address, 8 * lanes)?;
             assembler.emit(Instruction::with2(Code::Lea_r64_m, register, memory))?;
         }
         let helper = for_each_lane as *const ();

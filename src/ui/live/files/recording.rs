@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::base::{Error, Result};
 use crate::experiment::Experiment;
 use crate::files::WholeFile;
-use crate::render::{Camera, Gif, Image, Layer, Style};
+use crate::render::{Camera, Gif, Image, Style};
+use crate::ui::live::Look;
 
 /// A forgotten recording must not fill the disk.
 const MAX_FRAMES: u64 = 10_000;
@@ -21,23 +22,27 @@ impl Recording {
     pub fn start(
         path: &Path,
         experiment: &Experiment,
-        camera: Camera,
+        Look { camera, layer, .. }: Look,
         fps: f64,
     ) -> Result<Recording> {
-        let gif = Gif::new(WholeFile::create(path)?, &shoot(experiment, camera), fps);
+        let gif = Gif::new(WholeFile::create(path)?, &shoot(experiment, camera, layer)?, fps);
         let gif = gif.map_err(|cause| Error::io("write", path, cause))?;
         Ok(Recording { gif, path: path.to_owned(), size: camera.size, frames: 1 })
     }
 
     /// Adds the present board, and says whether there is room for more.
-    pub fn add(&mut self, experiment: &Experiment, mut camera: Camera) -> Result<bool> {
+    pub fn add(
+        &mut self,
+        experiment: &Experiment,
+        Look { mut camera, layer, .. }: Look,
+    ) -> Result<bool> {
         // The window may have changed its size, but the GIF cannot.
         let scale = f64::from(self.size[0].min(self.size[1]))
             / f64::from(camera.size[0].min(camera.size[1]));
         camera.size = self.size;
         camera.zoom_at(camera.middle(), camera.zoom() * scale);
         self.gif
-            .add(&shoot(experiment, camera))
+            .add(&shoot(experiment, camera, layer)?)
             .map_err(|cause| Error::io("write", &self.path, cause))?;
         self.frames += 1;
         Ok(self.frames < MAX_FRAMES)
@@ -50,11 +55,11 @@ impl Recording {
     }
 }
 
-fn shoot(experiment: &Experiment, camera: Camera) -> Image {
+fn shoot(experiment: &Experiment, camera: Camera, layer: Option<usize>) -> Result<Image> {
     let (universe, mut image) = (experiment.universe(), Image::default());
-    let layer = Layer::sampled(camera.viewport(), |view, samples| universe.sample(view, samples));
+    let layer = experiment.layer(camera.viewport(), layer)?;
     let style =
         Style { palette: experiment.palette(), bounds: universe.grid().rect(), grid_lines: false };
     image.paint(&camera, &layer, &style);
-    image
+    Ok(image)
 }

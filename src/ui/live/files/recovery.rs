@@ -4,8 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
-use crate::files::WholeFile;
-use crate::pattern::{Format, Pattern};
+use crate::files::{LaterFile, WholeFile};
 use crate::ui::live::Event;
 
 /// The first of `stem.extension`, `stem-2.extension` and so on that no file has.
@@ -23,7 +22,7 @@ pub(crate) fn unused_name(stem: impl AsRef<Path>, extension: &str) -> PathBuf {
 }
 
 /// Writes each board into the user's state folder, or failing that the temporary one.
-pub(in crate::ui::live) fn save(boards: &[(&str, Pattern)]) -> Vec<Event> {
+pub(in crate::ui::live) fn save(boards: &[(&str, LaterFile)]) -> Vec<Event> {
     let saved = boards.iter().map(|(stem, board)| {
         write(&state_folder(), stem, board).or_else(|_| write(&env::temp_dir(), stem, board))
     });
@@ -43,13 +42,11 @@ fn state_folder() -> PathBuf {
         .unwrap_or_else(env::temp_dir)
 }
 
-fn write(folder: &Path, stem: &str, board: &Pattern) -> Result<PathBuf> {
+fn write(folder: &Path, stem: &str, board: &LaterFile) -> Result<PathBuf> {
     let folder = folder.join("rulelab");
     std::fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, cause))?;
-    let (format, extension) =
-        if board.is_tree() { (Format::Macrocell, "mc") } else { (Format::Rle, "rle") };
-    let path = unused_name(folder.join(stem), extension);
+    let path = unused_name(folder.join(stem), board.extension);
     let mut file = WholeFile::create(&path)?;
-    board.write(format, &mut file)?;
+    (board.write)(&mut file)?;
     file.commit().map(|()| path)
 }

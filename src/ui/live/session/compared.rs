@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::{Cancel, Count, Error, Result};
 use crate::engine::Universe;
 use crate::experiment::Ended;
+use crate::pattern::Pattern;
 use crate::ui::live::Comparison;
 use crate::ui::live::files::recipe::Recipe;
 use crate::ui::live::history::run::Run;
@@ -98,6 +99,10 @@ impl ComparedRun {
 
 fn same_cells(one: &Universe, other: &Universe) -> Result<bool> {
     let limit = one.settings().memory_limit();
-    Ok(one.population() == other.population()
-        && one.to_pattern().flatten(limit)? == other.to_pattern().flatten(limit)?)
+    if one.population() != other.population() {
+        return Ok(false);
+    }
+    let [one, other] = [one, other].map(Universe::to_pattern);
+    let values = |board: &Pattern| board.fields().map(|fields| fields.values.clone());
+    Ok(one.flatten(limit)? == other.flatten(limit)? && values(&one) == values(&other))
 }

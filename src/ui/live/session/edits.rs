@@ -38,7 +38,7 @@ impl Session {
         }
         before.into_iter().for_each(|moment| self.remember(moment, false));
         let handwork = &mut self.handwork;
-        handwork.in_stroke = matches!(edit, Edit::Stroke { .. });
+        handwork.in_stroke = matches!(edit, Edit::Stroke { .. } | Edit::Paint { .. });
         (handwork.is_unsaved, handwork.is_fresh, handwork.is_precious) =
             (*edit != Edit::Clear, true, true);
         self.run.timeline.cut(&self.run.generation());
@@ -60,12 +60,10 @@ impl Session {
 
     /// Sets a fresh drawing aside, before the rule or anything else gets at it.
     pub(super) fn keep_drawing(&mut self) {
-        if std::mem::take(&mut self.handwork.is_fresh)
-            && !self.run.universe().population().is_zero()
-        {
+        if std::mem::take(&mut self.handwork.is_fresh) && !is_blank(self.run.universe()) {
             self.handwork.drawing = Some(Moment { is_precious: true, ..self.moment() });
             if self.handwork.is_unsaved {
-                let drawing = self.run.experiment.to_pattern();
+                let drawing = self.run.experiment.to_file_later();
                 self.link.lock().unsaved =
                     drawing.into_iter().map(|board| ("drawing", board)).collect();
             }
@@ -79,12 +77,16 @@ impl Session {
         let universe = self.run.universe();
         if self.handwork.is_unsaved
             && drawn_at != Some(universe.generation())
-            && !universe.population().is_zero()
+            && !is_blank(universe)
         {
-            let present = self.run.experiment.to_pattern();
+            let present = self.run.experiment.to_file_later();
             self.link.lock().unsaved.extend(present.into_iter().map(|board| ("board", board)));
         }
     }
+}
+
+fn is_blank(universe: &Universe) -> bool {
+    universe.rule().fields().is_empty() && universe.population().is_zero()
 }
 
 fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
@@ -99,10 +101,41 @@ fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
                 line(from, to).take(MAX_STROKE as usize).filter(|&[x, y]| grid.contains(x, y));
             cells.try_for_each(|[x, y]| universe.set(x, y, state))
         }
-        Edit::Fill(rect, 0) => universe.fill(rect.intersect(grid), 0),
+        Edit::Paint { from, to, radius, layer, bits } => {
+            let (radius, steps) =
+                (i64::from(radius), MAX_STROKE / (2 * u64::from(radius) + 1).pow(2));
+            let row = |[x, y]: [i64; 2], dy: i64| {
+                let half = (radius * radius + radius - dy * dy).isqrt();
+                Rect::new(x - half, y + dy, 2 * half as u64 + 1, 1).intersect(grid)
+            };
+            let dabs =
+                line(from, to).step_by(1 + radius as usize / 4).take(steps as usize).chain([to]);
+            let mut rows = dabs
+                .flat_map(|center| (-radius..=radius).map(move |dy| row(center, dy)))
+                .filter(|row| !row.is_empty());
+            if layer == 0 {
+                return rows.try_for_each(|row| {
+                    (row.x..row.right()).try_for_each(|x| universe.set(x, row.y, bits as u8))
+                });
+            }
+            rows.try_for_each(|row| apply(&Edit::FillField(row, layer, bits), universe))
+        }
+        Edit::FillField(rect, layer, bits) => {
+            // The rule may have been reloaded since the view asked for this.
+            let field = universe
+                .rule()
+                .fields()
+                .get(layer - 1)
+                .filter(|field| field.number(bits).is_finite());
+            field.map(drop).into_iter().for_each(|()| universe.fill_field(layer, rect, bits));
+            Ok(())
+        }
+        Edit::Fill(rect, 0) => {
+            universe.fill(rect.intersect(grid), 0).map(|()| universe.reset_fields(rect))
+        }
         Edit::Fill(rect, state) => universe.fill(fillable(rect)?, state),
         Edit::Randomize(rect) => universe.randomize(fillable(rect)?, 0.5, fresh_seed()),
-        Edit::Clear => universe.fill(grid, 0),
+        Edit::Clear => apply(&Edit::Fill(grid, 0), universe),
         Edit::Paste(ref cells) => universe.overlay(cells),
     }
 }

@@ -34,6 +34,12 @@ impl Session {
     }
 
     pub(super) fn copy(&mut self, selection: Option<Rect>) -> Result<()> {
+        if !self.setup.rule.has_states() {
+            return Err(Error::new(
+                "the clipboard holds only states, and this rule has only fields",
+            )
+            .help("save the experiment, or a .npz file"));
+        }
         let (cells, rule) = (self.selected(selection)?, self.run.universe().rule());
         let population = wording::number(&cells.population().into());
         let pattern =
@@ -75,15 +81,18 @@ impl Session {
             self.link.tell(Event::Exists(path));
         } else if has_extension(&path, "gif") {
             self.stop_recording()?;
-            let (camera, fps) = (self.lens.camera(), self.pacer.speed.fps);
-            self.recording = Some(Recording::start(&path, &self.run.experiment, camera, fps)?);
+            let (look, fps) = (self.lens.look(), self.pacer.speed.fps);
+            self.recording = Some(Recording::start(&path, &self.run.experiment, look, fps)?);
         } else {
             self.run.experiment.write_telling(&path, &|notice| self.link.notice(notice))?;
             self.link.notice(format!("Saved {}", path.display()));
             if has_extension(&path, "toml") && self.setup.keeps_variables {
                 self.link.notice("A script's own variables are not saved: it will start afresh.");
             }
-            if !has_extension(&path, "png") && std::mem::take(&mut self.handwork.is_unsaved) {
+            let holds_fields = has_extension(&path, "toml") || has_extension(&path, "npz");
+            let holds_all = !has_extension(&path, "png")
+                && (holds_fields || self.setup.rule.fields().is_empty());
+            if holds_all && std::mem::take(&mut self.handwork.is_unsaved) {
                 self.link.lock().unsaved.clear();
             }
         }
@@ -93,7 +102,7 @@ impl Session {
     /// Adds the present to the recording, if there is one.
     pub(super) fn film(&mut self) -> Result<()> {
         let Some(mut recording) = self.recording.take() else { return Ok(()) };
-        let has_room = recording.add(&self.run.experiment, self.lens.camera())?;
+        let has_room = recording.add(&self.run.experiment, self.lens.look())?;
         self.recording = Some(recording);
         if has_room { Ok(()) } else { self.stop_recording() }
     }

@@ -7,7 +7,7 @@ use super::Session;
 use super::compared::ComparedRun;
 use super::inspect::inspect;
 use super::pace::Throttle;
-use crate::base::{Count, Rect};
+use crate::base::{Count, Error, Rect};
 use crate::engine::Universe;
 use crate::experiment::Experiment;
 use crate::render::{Camera, Coloring, Layer};
@@ -34,6 +34,8 @@ impl Lens {
             camera,
             aim: Aim::At(setup.home),
             coloring: Coloring::State,
+            layer: None,
+            pointer: None,
             probe: None,
             plots: false,
         };
@@ -44,8 +46,8 @@ impl Lens {
         (self.asked, self.look) = (look, look);
     }
 
-    pub fn camera(&self) -> Camera {
-        self.look.camera
+    pub fn look(&self) -> Look {
+        self.look
     }
 
     pub fn forget(&mut self) {
@@ -87,14 +89,26 @@ impl Lens {
         }
     }
 
-    fn layers(&mut self, universe: &Universe, compared: Option<&Universe>) -> Vec<Arc<Layer>> {
-        let sampled = |universe: &Universe| {
-            Layer::sampled(self.look.camera.viewport(), |view, samples| {
-                universe.sample(view, samples)
+    /// A `color` that fails leaves its error, and its model's field is shown.
+    fn layers(
+        &mut self,
+        experiment: &Experiment,
+        compared: Option<&Experiment>,
+        error: &mut Option<Error>,
+    ) -> Vec<Arc<Layer>> {
+        let (view, universe) = (self.look.camera.viewport(), experiment.universe());
+        let mut sampled = |experiment: &Experiment| {
+            let shown = experiment.layer(view, self.look.layer).or_else(|failure| {
+                error.get_or_insert(failure);
+                experiment
+                    .layer(view, experiment.universe().rule().model().map(|model| model.shown))
+            });
+            shown.unwrap_or_else(|_| {
+                Layer::sampled(view, |view, samples| universe.sample(view, samples))
             })
         };
-        let mut layer = sampled(universe);
-        if let Some(mut other) = compared.map(sampled) {
+        let mut layer = sampled(experiment);
+        if let Some(mut other) = compared.map(&mut sampled) {
             layer.mark_differences(&other);
             other.mark_differences(&layer);
             return vec![Arc::new(layer), Arc::new(other)];
@@ -130,13 +144,24 @@ impl Session {
             self.lens.look.probe.and_then(|cell| inspect(&mut self.run.experiment, cell));
         let universe = self.run.universe();
         self.lens.aim(universe, self.setup.home);
+        let mut error = self.file_error.clone().or_else(|| self.run_error.clone());
+        let layers = self.lens.layers(
+            &self.run.experiment,
+            self.compared.as_ref().map(|compared| &compared.run.experiment),
+            &mut error,
+        );
+        let pointed =
+            self.lens.look.pointer.filter(|&[x, y]| universe.grid().rect().contains(x, y));
+        let read = |[x, y]: [i64; 2]| {
+            universe.rule().fields().iter().zip(1..).map(move |(field, layer)| {
+                (field.name.clone(), field.show(universe.value(layer, x, y)))
+            })
+        };
         self.link.publish(Frame {
             setup: Arc::clone(&self.setup),
             asked: self.lens.asked,
             look: self.lens.look,
-            layers: self
-                .lens
-                .layers(universe, self.compared.as_ref().map(|compared| compared.run.universe())),
+            layers,
             generation: universe.generation().clone(),
             population: universe.population(),
             paused: self.paused || self.run_error.is_some(),
@@ -146,10 +171,11 @@ impl Session {
             kernel: universe.kernel(),
             span: self.run.timeline.span(),
             undoable: self.undo.available(),
-            error: self.file_error.clone().or_else(|| self.run_error.clone()),
+            error,
             recording: self.recording.as_ref().map(|recording| recording.frames),
             comparison: self.compared.as_ref().map(ComparedRun::comparison),
             inspection,
+            readings: pointed.into_iter().flat_map(read).collect(),
             plots: if self.lens.look.plots { self.plots.clone() } else { Plots::default() },
         });
         self.lens.is_stale = false;

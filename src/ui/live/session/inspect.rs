@@ -53,7 +53,7 @@ pub(in crate::ui::live) fn inspect(
     {
         let answered =
             traced.questions.iter().map(|(question, answer)| format!("{question} is {answer}"));
-        inspection.steps = answered.collect();
+        inspection.steps = answered.chain(traced.changes).collect();
         inspection.next = traced.next;
         if let Some(note) = traced.note {
             inspection.reason = note;

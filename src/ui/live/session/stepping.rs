@@ -236,6 +236,13 @@ impl Session {
         for state in (1..states).filter(|_| states > 2).map(|state| state as u8) {
             add(Measure::State(state), universe.count(state).unwrap_or_default());
         }
+        for (name, [mean, ..]) in experiment.field_measures() {
+            self.plots.add(
+                Measure::Field(format!("Mean of {name}")),
+                universe.generation().to_f64(),
+                mean,
+            );
+        }
         self.censuses.spent(start);
     }
 }

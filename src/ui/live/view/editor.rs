@@ -1,6 +1,6 @@
 //! Gestures on cells to edits: the tools, the selection, and the pattern that is being pasted.
 
-use crate::base::{Error, Grid, Rect, Result};
+use crate::base::{Error, Field, Grid, Rect, Result};
 use crate::cells::Cells;
 use crate::experiment::describe_grid;
 use crate::pattern::Pattern;
@@ -61,8 +61,8 @@ impl Clip {
 }
 
 enum Drag {
-    /// Draws this state.
-    Stroke(u8),
+    /// Draws these bits in a layer.
+    Stroke(usize, u64),
     /// Selects from this cell.
     Selection([i64; 2]),
 }
@@ -71,6 +71,12 @@ pub(crate) struct Editor {
     pub tool: Tool,
     /// The state that is drawn, if the rule has it.
     pub state: u8,
+    /// The layer that the user has chosen to see, which is the one that is drawn on.
+    pub layer: Option<usize>,
+    /// The value that is painted in a field; at first the top of its scale.
+    pub value: Option<f64>,
+    /// Of the brush for states, and of that for fields.
+    pub radii: [u32; 2],
     pub selection: Option<Rect>,
     clip: Option<Clip>,
     pointer: Option<[i64; 2]>,
@@ -82,6 +88,9 @@ impl Default for Editor {
         Editor {
             tool: Tool::Draw,
             state: 1,
+            layer: None,
+            value: None,
+            radii: [0, 6],
             selection: None,
             clip: None,
             pointer: None,
@@ -95,6 +104,38 @@ impl Editor {
         if u16::from(self.state) < setup.rule.states() { self.state } else { 1 }
     }
 
+    /// The layer that is drawn on, and the bits that are put there.
+    pub fn ink(&self, erases: bool, setup: &Setup) -> (usize, u64) {
+        let bits = match (setup.field(self.layer), erases) {
+            (Some(field), true) => field.first,
+            (Some(field), false) => field.nearest(self.value.unwrap_or(field.scale[1])),
+            (None, true) => 0,
+            (None, false) => self.drawn_state(setup).into(),
+        };
+        (setup.layer(self.layer), bits)
+    }
+
+    /// A digit is a state, or so many ninths of a field's scale.
+    pub fn choose_by_digit(&mut self, digit: u8, setup: &Setup) {
+        match setup.field(self.layer) {
+            Some(&Field { scale: [low, high], .. }) => {
+                self.value = Some(low + (high - low) * f64::from(digit) / 9.0)
+            }
+            None => self.state = digit,
+        }
+    }
+
+    pub fn radius(&mut self, setup: &Setup) -> &mut u32 {
+        &mut self.radii[usize::from(setup.layer(self.layer) > 0)]
+    }
+
+    fn stroke(&self, from: [i64; 2], to: [i64; 2], layer: usize, bits: u64) -> Command {
+        Command::Edit(match (layer, self.radii[usize::from(layer > 0)]) {
+            (0, 0) => Edit::Stroke { from, to, state: bits as u8 },
+            (_, radius) => Edit::Paint { from, to, radius, layer, bits },
+        })
+    }
+
     /// A button went down on `cell`, at `zoom` pixels per cell.
     pub fn press(
         &mut self,
@@ -104,29 +145,29 @@ impl Editor {
         setup: &Setup,
     ) -> Result<Option<Command>> {
         self.pointer = Some(cell);
-        let state = match (gesture, self.tool) {
+        let (layer, bits) = match (gesture, self.tool) {
             (Gesture::Erase, _) if self.clip.take().is_some() => return Ok(None),
             _ if self.clip.is_some() => return self.place(setup, gesture == Gesture::Shifted),
-            (Gesture::Erase, _) => 0,
+            (Gesture::Erase, _) => self.ink(true, setup),
             (Gesture::Shifted, _) | (_, Tool::Select) => {
                 (self.selection, self.drag) = (None, Some(Drag::Selection(cell)));
                 return Ok(None);
             }
-            (_, Tool::Draw) => self.drawn_state(setup),
+            (_, Tool::Draw) => self.ink(false, setup),
             (_, Tool::Pan | Tool::Why) => return Ok(None),
         };
         if zoom < MIN_DRAWING_ZOOM {
             return Err(Error::new("zoom in to draw"));
         }
-        self.drag = Some(Drag::Stroke(state));
-        Ok(Some(Command::Edit(Edit::Stroke { from: cell, to: cell, state })))
+        self.drag = Some(Drag::Stroke(layer, bits));
+        Ok(Some(self.stroke(cell, cell, layer, bits)))
     }
 
     /// The pointer moved to `cell`.
     pub fn move_to(&mut self, cell: [i64; 2], setup: &Setup) -> Option<Command> {
         let from = self.pointer.replace(cell).filter(|&from| from != cell)?;
         match *self.drag.as_ref()? {
-            Drag::Stroke(state) => Some(Command::Edit(Edit::Stroke { from, to: cell, state })),
+            Drag::Stroke(layer, bits) => Some(self.stroke(from, cell, layer, bits)),
             Drag::Selection([x, y]) => {
                 let spanned = Rect::new(x, y, 1, 1).union(Rect::new(cell[0], cell[1], 1, 1));
                 self.selection =
@@ -144,7 +185,7 @@ impl Editor {
     }
 
     pub fn release(&mut self) -> Option<Command> {
-        matches!(self.drag.take()?, Drag::Stroke(_)).then_some(Command::EndStroke)
+        matches!(self.drag.take()?, Drag::Stroke(..)).then_some(Command::EndStroke)
     }
 
     pub fn select_all(&mut self, setup: &Setup) {

@@ -7,8 +7,8 @@ pub(crate) mod wording;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Result};
-use crate::render::{Camera, Image, Style};
+use crate::base::{Error, Field, Result};
+use crate::render::{Camera, Image, Rgb, Style};
 use crate::ui::live::{Aim, Change, Command, Edit, Event, Frame, Look, OnExit, Start};
 use simulation::Simulation;
 
@@ -71,6 +71,12 @@ impl Viewer {
             'c' => self.send(Command::Edit(Edit::Clear)),
             '+' | '=' => self.send(Command::Faster),
             '-' => self.send(Command::Slower),
+            'v' => {
+                let choices = self.frame.setup.layer_choices();
+                let mut later =
+                    choices.iter().skip_while(|(layer, _)| *layer != self.look.layer).skip(1);
+                self.look.layer = later.next().and_then(|(layer, _)| *layer);
+            }
             'f' => self.look.aim = Aim::Fit,
             'g' if self.look.aim == Aim::Follow => self.look.aim = Aim::Free,
             'g' => self.look.aim = Aim::Follow,
@@ -82,7 +88,15 @@ impl Viewer {
 
     /// Saves the board under a name that no file has yet.
     pub fn quick_save(&self) {
-        self.send(Command::Save { path: super::unused_name("board", "rle"), replace: false });
+        let extension = if self.frame.setup.rule.fields().is_empty() { "rle" } else { "toml" };
+        self.send(Command::Save { path: super::unused_name("board", extension), replace: false });
+    }
+
+    /// The field that the picture shows, with its colours.
+    pub fn legend(&self) -> Option<(&Field, &[Rgb; 256])> {
+        let (setup, chosen) = (&self.frame.setup, self.frame.look.layer);
+        let model = setup.rule.model().filter(|model| model.color.is_none() || chosen.is_some())?;
+        Some((setup.field(chosen)?, &model.colormap))
     }
 
     /// Sets the size of one board's picture.
@@ -142,6 +156,9 @@ impl Viewer {
             self.look.camera.lattice = new.lattice;
             self.aim();
         }
+        self.look.layer.take_if(|&mut layer| {
+            !new.layer_choices().iter().any(|choice| choice.0 == Some(layer))
+        });
         self.frame = frame;
         self.painted = None;
     }

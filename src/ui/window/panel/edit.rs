@@ -2,7 +2,7 @@
 
 use egui_macroquad::egui::{self, Stroke, Ui};
 
-use super::{buttons, choice};
+use super::{LARGEST_BRUSH, buttons, choice, layers, slider};
 use crate::base::Rect;
 use crate::ui::live::{Command, Edit, Editor, Setup, Tool, Viewer};
 use crate::ui::window::{paste, theme};
@@ -25,8 +25,7 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
             Tool::Why => "Point at a cell to see what it will become, and why.",
         },
     );
-    theme::heading(ui, &format!("Drawing state {}", editor.drawn_state(&viewer.frame.setup)));
-    states(ui, &viewer.frame.setup, editor);
+    brush(ui, viewer, editor);
 
     theme::heading(ui, "Selection");
     theme::note(
@@ -50,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
     let labels = [
         ("Cut", "Ctrl+X"),
         ("Delete", "Delete"),
-        ("Fill", "With the drawing state"),
+        ("Fill", "With what is drawn"),
         ("Soup", "Fill half at random"),
     ];
     let clicked =
@@ -59,7 +58,10 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
         viewer.send(match index {
             0 => Command::Cut(rect),
             1 => Command::Edit(Edit::Fill(rect, 0)),
-            2 => Command::Edit(Edit::Fill(rect, editor.drawn_state(&viewer.frame.setup))),
+            2 => Command::Edit(match editor.ink(false, &viewer.frame.setup) {
+                (0, state) => Edit::Fill(rect, state as u8),
+                (layer, bits) => Edit::FillField(rect, layer, bits),
+            }),
             _ => Command::Edit(Edit::Randomize(rect)),
         });
     }
@@ -78,6 +80,26 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
             }
         }
     });
+}
+
+fn brush(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
+    let setup = std::sync::Arc::clone(&viewer.frame.setup);
+    if let Some(field) = setup.field(editor.layer) {
+        theme::heading(ui, &format!("Painting {}", field.name));
+        layers(ui, viewer);
+        let (mut value, [low, high]) = (field.number(editor.ink(false, &setup).1), field.scale);
+        let scale = egui::Slider::new(&mut value, low..=high).clamping(egui::SliderClamping::Never);
+        if slider(ui, "Value", if field.is_whole { scale.integer() } else { scale }).changed()
+            && value.is_finite()
+        {
+            editor.value = Some(value);
+        }
+    } else {
+        theme::heading(ui, &format!("Drawing state {}", editor.drawn_state(&setup)));
+        layers(ui, viewer);
+        states(ui, &setup, editor);
+    }
+    slider(ui, "Radius of the brush", egui::Slider::new(editor.radius(&setup), 0..=LARGEST_BRUSH));
 }
 
 fn states(ui: &mut Ui, setup: &Setup, editor: &mut Editor) {

@@ -13,6 +13,8 @@ use egui_macroquad::egui::{self, Color32, Context, Margin, Stroke, Ui};
 use super::{Bench, theme};
 use crate::ui::live::Viewer;
 
+pub(super) const LARGEST_BRUSH: u32 = 64;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
@@ -131,6 +133,18 @@ fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, 
     if let Some(index) = buttons(ui, &labels, options.iter().position(|option| option.0 == *value))
     {
         *value = options[index].0;
+    }
+}
+
+/// A button for each thing that can be shown, if there is a choice.
+fn layers(ui: &mut Ui, viewer: &mut Viewer) {
+    let choices = viewer.frame.setup.layer_choices();
+    for row in choices.chunks(4).filter(|_| choices.len() > 1) {
+        choice(
+            ui,
+            &mut viewer.look.layer,
+            &Vec::from_iter(row.iter().map(|&(layer, name)| (layer, name, "Show this (V)"))),
+        );
     }
 }
 

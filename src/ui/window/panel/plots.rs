@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, frame: &Frame) {
     ];
     // Recorded series each have their own unit, and so their own chart.
     charts.extend(frame.plots.0.iter().filter_map(|series| match &series.measure {
-        Measure::Recorded(name) => Some((name.as_str(), vec![series])),
+        Measure::Recorded(name) | Measure::Field(name) => Some((name.as_str(), vec![series])),
         _ => None,
     }));
     charts.retain(|(_, series)| !series.is_empty());
@@ -84,7 +84,7 @@ fn chart(ui: &mut Ui, frame: &Frame, series: &[&Series], height: f32) {
             let name = match series.measure {
                 Measure::State(state) => format!("state {state}"),
                 Measure::OtherPopulation => "on the right".to_owned(),
-                Measure::Population | Measure::Recorded(_) => String::new(),
+                Measure::Population | Measure::Recorded(_) | Measure::Field(_) => String::new(),
             };
             let line = Line::new(PlotPoints::new(series.points.clone()));
             plot.line(line.name(name).color(color(frame, series)).width(1.5));
@@ -108,7 +108,7 @@ fn marks(input: &GridInput, least: f64) -> Vec<GridMark> {
 
 fn color(frame: &Frame, series: &Series) -> Color32 {
     match series.measure {
-        Measure::Population => theme::ACCENT,
+        Measure::Population | Measure::Field(_) => theme::ACCENT,
         Measure::OtherPopulation => theme::WRONG,
         Measure::Recorded(_) => theme::WARNING,
         // A dark state would vanish on the dark chart.

@@ -64,7 +64,10 @@ fn view(ui: &mut Ui, viewer: &mut Viewer) {
         (Coloring::Age, "Age", "White when new, then yellow, green and blue"),
         (Coloring::Activity, "Activity", "Cells glow when they change, and then fade"),
     ];
-    choice(ui, &mut viewer.look.coloring, &colorings);
+    super::layers(ui, viewer);
+    if viewer.frame.layers[0].has_states() {
+        choice(ui, &mut viewer.look.coloring, &colorings);
+    }
     let labels = [
         ("Fit", "F"),
         ("Follow", "Keep the pattern in view (G)"),

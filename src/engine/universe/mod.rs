@@ -1,5 +1,9 @@
 //! A board under a rule.
 
+mod colors;
+mod fields;
+mod totals;
+
 use super::auto::Chooser;
 use super::factory::Factory;
 use super::{Engine, soup};
@@ -140,9 +144,10 @@ impl Universe {
         Ok(())
     }
 
-    /// Puts every cell in state 0. The generation stays.
+    /// Puts every cell in state 0, and every field at its first value. The generation stays.
     pub fn clear(&mut self) {
         self.engine.erase(self.factory.grid.rect());
+        self.reset_fields(self.factory.grid.rect());
     }
 
     /// Puts every cell of `rect`, which must lie inside the grid, in `state`.
@@ -184,6 +189,7 @@ impl Universe {
         self.engine.check_room(&cells)?;
         self.clear();
         self.engine.overlay(&cells);
+        pattern.fields().into_iter().for_each(|values| self.write_fields(values));
         Ok(())
     }
 
@@ -214,10 +220,13 @@ impl Universe {
 
     /// All the cells, where they stand.
     pub fn to_pattern(&self) -> Pattern {
-        self.engine.export()
+        let states =
+            if self.rule().has_states() { self.engine.export() } else { Pattern::default() };
+        states.with_fields(self.read_fields(self.grid().rect()))
     }
 
-    /// The number of cells that are not in state 0.
+    /// The number of cells that are not in state 0. Under a rule that has only fields, a cell is in
+    /// state 1 wherever the field that is shown is not 0.
     pub fn population(&self) -> Count {
         self.engine.population()
     }
@@ -249,7 +258,10 @@ impl Universe {
 
     /// A hash of the cells, comparable with others only while the engine stays the same.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.engine.fingerprint()
+        let fields = 1..=self.rule().fields().len();
+        fields
+            .map(|layer| self.field_fingerprint(layer))
+            .fold(self.engine.fingerprint(), super::fold_hash)
     }
 
     fn erase(&mut self, rect: Rect) {

@@ -1,55 +1,11 @@
--- The `cell` that a rule is given: once as a probe, whose every question goes to the host, and
--- once for the interpreter, which reads arrays that the host fills for a batch of cells at a time.
-local core, rule, state_count, listed_fields, counts_plainly, spans = ...
+-- The `cell` of a rule that has only states. It reads arrays that the host fills for a batch of
+-- cells at a time.
+local core, rule, state_count, listed_fields, counts_plainly, neighbors_for, state_in = ...
 local params, misuse = core.params, core.misuse
 local check_state, select = core.check_state, select
 
-local function refuse_argument(method)
-  error(string.format("`cell:%s` takes no argument", method), 0)
-end
-
 -- The host's functions, for the length of one call.
-local ask, column_for, draw
-
-local probe = {}
-for _, method in ipairs { "count", "sum", "at", "chance", "random" } do
-  probe[method] = function(self, ...)
-    if self ~= probe then misuse("cell", method) end
-    local first, second = ...
-    if method == "count" then
-      check_state("cell", method, ...)
-    elseif first ~= nil and (method == "sum" or method == "random") then
-      refuse_argument(method)
-    end
-    return ask(method, first, second)
-  end
-end
-
--- Each span is a run of neighbours along a row: dy, and the first and last dx.
-local function neighbors_for(object)
-  return function(self, extra)
-    if self ~= object then misuse("cell", "neighbors") end
-    if extra ~= nil then refuse_argument("neighbors") end
-    local index, dy, dx, last = 0, 0, 0, 0
-    return function()
-      if dx == last then
-        local span = spans[index + 1]
-        if not span then return end
-        index, dy, dx, last = index + 1, span[1], span[2] - 1, span[3]
-      end
-      dx = dx + 1
-      return dx, dy
-    end
-  end
-end
-
-probe.neighbors = neighbors_for(probe)
-core.seal("cell", probe, function(_, field) return ask(field) end)
-
-local function run_probe(host_ask)
-  ask = host_ask
-  return rule(probe, params)
-end
+local column_for, draw
 
 -- The place of the present cell in its batch, and the batch's arrays of answers.
 local current, fields, counts, neighbors
@@ -92,9 +48,9 @@ if not counts_plainly then
   end
 end
 
-function cell.sum(self, extra)
+function cell.sum(self, field)
   if self ~= cell then misuse("cell", "sum") end
-  if extra ~= nil then refuse_argument("sum") end
+  if field ~= nil then return column("sum", field)[current] end
   return (fields.sum or field_column("sum"))[current]
 end
 
@@ -116,9 +72,11 @@ end
 
 function cell.random(self, extra)
   if self ~= cell then misuse("cell", "random") end
-  if extra ~= nil then refuse_argument("random") end
+  if extra ~= nil then core.refuse_argument("random") end
   return draw(current, false)
 end
+
+function cell.convolve(_, ...) return column("convolve", ...) end
 
 core.seal("cell", cell, function(_, field) return (fields[field] or field_column(field))[current] end)
 
@@ -142,10 +100,14 @@ local function run_batch(size, generation, width, height, host_column, host_draw
     end
     local result = step(this, settings)
     local state = states[result]
-    if not state then return { result } end
+    if not state then
+      result = state_in(result, this)
+      state = states[result]
+      if not state then return { result } end
+    end
     results[at] = state
   end
   return string.char(table.unpack(results, 1, size))
 end
 
-return run_probe, run_batch, function() return current end
+return run_batch, function() return current end

@@ -1,17 +1,24 @@
 //! Reads and checks the table that a plugin returns.
 
+mod fields;
+mod kernels;
+
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
 use rustc_hash::FxHashSet;
 
 use super::Hook;
+use super::interpret::Scope;
 use super::params::{Param, read_params};
 use super::sandbox::{Sandbox, as_whole, key_name, printable, unknown, wrong};
-use crate::base::{Error, Result};
-use crate::rule::{Neighborhood, Rule, Transition};
+use crate::base::{Error, Field, MAX_SIDE, Result, Topology};
+use crate::rule::{Edge, Neighborhood, Rule, Transition};
+pub(super) use fields::usual_edge;
+pub(super) use kernels::{KernelSpec, Weights};
 
-pub(super) const FIELDS: [&str; 11] = [
+pub(super) const FIELDS: [&str; 19] = [
     "name",
     "states",
     "neighborhood",
@@ -23,19 +30,40 @@ pub(super) const FIELDS: [&str; 11] = [
     "every",
     "on_generation",
     "on_finish",
+    "fields",
+    "show",
+    "colormap",
+    "color",
+    "kernels",
+    "edge",
+    "topology",
+    "dims",
 ];
+const MOST_PASSES: usize = 64;
 const SHAPES: [&str; 4] = ["moore", "von_neumann", "hex", "circular"];
 const MAX_RANGE: i64 = Neighborhood::MAX_RANGE as i64;
 
 pub(super) enum RuleField {
     Absent,
     Text(String),
-    Function(Function),
+    /// One for each pass.
+    Functions(Vec<Function>),
 }
 
 pub(super) struct Manifest {
     pub name: Option<String>,
+    /// 1 if it has only fields.
     pub states: u16,
+    pub fields: Arc<[Field]>,
+    pub kernels: Vec<KernelSpec>,
+    pub edge: Option<Edge>,
+    /// The layer that `show` names.
+    pub shown: usize,
+    pub colormap: Arc<[[u8; 3]; 256]>,
+    pub color: Option<Function>,
+    /// The grid that it prefers.
+    pub topology: Option<Topology>,
+    pub dims: Option<(u64, u64)>,
     pub neighborhood: Neighborhood,
     pub is_hexagonal: bool,
     pub colors: Vec<[u8; 3]>,
@@ -48,51 +76,101 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub fn read(sandbox: &Sandbox, table: &Table) -> Result<Manifest> {
-        let fields = Fields { sandbox, table };
-        fields.refuse_unknown()?;
-        let range = fields.read("range", |value| whole("range", value, 1..=MAX_RANGE))?;
-        let shape = fields.read("neighborhood", |value| neighborhood(sandbox, value, range))?;
-        let states = fields.read("states", |value| whole("states", value, 2..=256))?;
-        let params = fields.read("params", |value| match value {
+        let keys = Keys { sandbox, table };
+        keys.refuse_unknown()?;
+        let range = keys.read("range", |value| whole("range", value, 1..=MAX_RANGE))?;
+        let shape = keys.read("neighborhood", |value| neighborhood(sandbox, value, range))?;
+        let states = keys.read("states", |value| whole("states", value, 2..=256))?;
+        let params = keys.read("params", |value| match value {
             Value::Table(table) => read_params(sandbox, table),
             other => Err(wrong("`params`", "a table such as `{ rate = 0.1 }`", other)),
         })?;
-        let name = fields.read("name", |value| match value {
+        let name = keys.read("name", |value| match value {
             Value::String(name) => Ok(printable(&name.to_string_lossy()).replace('\n', " ")),
             other => Err(wrong("`name`", "text", other)),
         })?;
-        let rule = fields.read("rule", |value| match value {
+        let rule = keys.read("rule", |value| match value {
             Value::String(text) => Ok(RuleField::Text(text.to_string_lossy())),
-            Value::Function(function) => Ok(RuleField::Function(function.clone())),
-            other => Err(wrong("`rule`", "a function or a rule string", other)),
+            Value::Function(function) => Ok(RuleField::Functions(vec![function.clone()])),
+            other => passes(sandbox, other).map(RuleField::Functions),
         })?;
         if let Some(RuleField::Text(text)) = &rule {
-            fields.check_against(text, states, range, shape.as_ref().map(|(shape, _)| shape))?;
+            keys.check_against(text, states, range, shape.as_ref().map(|(shape, _)| shape))?;
         }
-        let [seed, on_generation, on_finish] = Hook::ALL.map(|hook| fields.hook(hook));
-        let every = fields.read("every", |value| whole("every", value, 1..=i64::MAX))?;
+        let [seed, on_generation, on_finish] = Hook::ALL.map(|hook| keys.hook(hook));
+        let every = keys.read("every", |value| whole("every", value, 1..=i64::MAX))?;
         let (neighborhood, is_hexagonal) =
             shape.unwrap_or_else(|| (Neighborhood::moore(range.unwrap_or(1) as u32), false));
+        let fields: Arc<[Field]> =
+            keys.read("fields", |value| fields::fields(sandbox, value))?.unwrap_or_default().into();
+        let states = states.unwrap_or(if fields.is_empty() { 2 } else { 1 }) as u16;
+        let scope = Scope {
+            states,
+            neighborhood: neighborhood.clone(),
+            fields: Arc::clone(&fields),
+            kernels: Vec::new(),
+        };
+        let (edge, colormap) = (
+            keys.read("edge", |value| fields::edge(sandbox, &scope, value))?,
+            keys.read("colormap", |value| fields::colormap(sandbox, value))?,
+        );
+        // With no fields to colour, it is for the states.
+        let spread = |colormap: &[[u8; 3]; 256]| {
+            (0..usize::from(states))
+                .map(|state| colormap[255 * state / usize::from(states - 1)])
+                .collect()
+        };
+        let colors = keys
+            .read("colors", |value| colors(sandbox, value))?
+            .or(colormap.as_ref().filter(|_| fields.is_empty()).map(spread));
+        keys.check_needs_a_function(&rule)?;
         Ok(Manifest {
             name,
-            states: states.unwrap_or(2) as u16,
+            states,
+            kernels: keys
+                .read("kernels", |value| kernels::kernels(sandbox, value))?
+                .unwrap_or_default(),
+            shown: keys
+                .read("show", |value| scope.layer(value))?
+                .unwrap_or(usize::from(states == 1)),
+            colormap: Arc::new(colormap.unwrap_or_else(fields::usual_colormap)),
+            color: keys.read("color", |value| {
+                value.as_function().cloned().ok_or_else(|| {
+                    wrong("`color`", "a function that returns red, green and blue", value)
+                        .help("`colors` lists those of the states")
+                })
+            })?,
+            topology: keys.read("topology", topology)?.or(edge.as_ref().map(|_| Topology::Plane)),
+            dims: keys.read("dims", |value| dims(sandbox, value))?,
+            fields,
+            edge,
             neighborhood,
             is_hexagonal,
-            colors: fields.read("colors", |value| colors(sandbox, value))?.unwrap_or_default(),
+            colors: colors.unwrap_or_default(),
             params: params.unwrap_or_default(),
             rule: rule.unwrap_or(RuleField::Absent),
             every: every.unwrap_or(1) as u64,
             hooks: [seed?, on_generation?, on_finish?],
         })
     }
+
+    /// Whether its rule takes more than one function of the states.
+    pub fn is_a_model(&self) -> bool {
+        let has_passes = matches!(&self.rule, RuleField::Functions(passes) if passes.len() > 1);
+        has_passes
+            || !self.fields.is_empty()
+            || !self.kernels.is_empty()
+            || self.edge.is_some()
+            || self.color.is_some()
+    }
 }
 
-struct Fields<'a> {
+struct Keys<'a> {
     sandbox: &'a Sandbox,
     table: &'a Table,
 }
 
-impl Fields<'_> {
+impl Keys<'_> {
     fn refuse_unknown(&self) -> Result<()> {
         let entries: Vec<(Value, Value)> = self.sandbox.own(self.table.pairs().collect())?;
         let names = entries.iter().map(|(key, _)| key_name(key));
@@ -107,6 +185,18 @@ impl Fields<'_> {
             Value::Nil => Ok(None),
             value => convert(&value).map(Some).map_err(|error| self.sandbox.blame(error, name)),
         }
+    }
+
+    fn check_needs_a_function(&self, rule: &Option<RuleField>) -> Result<()> {
+        for name in ["fields", "kernels", "edge", "color"]
+            .into_iter()
+            .filter(|_| !matches!(rule, Some(RuleField::Functions(_))))
+        {
+            self.read(name, |_| {
+                Err::<(), _>(Error::new(format!("`{name}` needs a `rule` that is a function")))
+            })?;
+        }
+        Ok(())
     }
 
     /// A rule string has its own states and neighbourhood: fields that say otherwise would be lost.
@@ -154,6 +244,44 @@ fn whole(name: &str, value: &Value, allowed: RangeInclusive<i64>) -> Result<i64>
         };
         wrong(&format!("`{name}`"), &expected, value)
     })
+}
+
+fn passes(sandbox: &Sandbox, value: &Value) -> Result<Vec<Function>> {
+    let expected = "a function, a list of functions or a rule string";
+    let passes = list(sandbox, value)?
+        .filter(|passes| (1..=MOST_PASSES).contains(&passes.len()))
+        .ok_or_else(|| wrong("`rule`", expected, value))?;
+    let pass = |(pass, number): (&Value, usize)| {
+        pass.as_function()
+            .cloned()
+            .ok_or_else(|| wrong(&format!("pass {number} of `rule`"), "a function", pass))
+    };
+    passes.iter().zip(1..).map(pass).collect()
+}
+
+fn topology(value: &Value) -> Result<Topology> {
+    let name = key_name(value);
+    let known =
+        Topology::ALL.into_iter().find(|topology| topology.name().eq_ignore_ascii_case(&name));
+    known.ok_or_else(|| unknown("topology", &name, &Topology::ALL.map(Topology::name)))
+}
+
+fn dims(sandbox: &Sandbox, value: &Value) -> Result<(u64, u64)> {
+    let side = |value| whole("dims", value, 1..=MAX_SIDE as i64).map(|side| side as u64);
+    match list(sandbox, value)?.as_deref() {
+        Some([width, height]) => Ok((side(width)?, side(height)?)),
+        None if as_whole(value).is_some() => side(value).map(|side| (side, side)),
+        _ => Err(wrong("`dims`", "a width and a height, such as `{ 200, 100 }`", value)),
+    }
+}
+
+/// The entries of a table, in the order of their names.
+fn named(sandbox: &Sandbox, table: &Table) -> Result<Vec<(String, Value)>> {
+    let entries: Vec<(Value, Value)> = sandbox.own(table.pairs().collect())?;
+    let mut entries =
+        Vec::from_iter(entries.into_iter().map(|(key, value)| (key_name(&key), value)));
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(entries)
 }
 
 /// The elements of a table that has no other keys than 1, 2, 3 and so on.

@@ -5,11 +5,26 @@
 ---@alias State integer|boolean A number below `states`; true and false are 1 and 0.
 ---@alias Params table<string, any> The present value of each parameter.
 ---@alias Hook fun(grid: Grid, params: Params)
+---@alias Values State|table<string, number|boolean> A state, or `{ state = 1, u = 0.5 }`.
+---@alias Rule fun(cell: Cell, params: Params): Values
+---@alias Measure string|fun(cell: Cell, params: Params): number|boolean A field's name, or a function.
 
 ---@class Param
 ---@field [1] number The default.
 ---@field min? number The low end of its slider.
 ---@field max? number The high end of its slider.
+
+---@class Field
+---@field [1] number Its value at the start.
+---@field type? "float"|"int"
+---@field min? number The low end of its colour scale, by default 0.
+---@field max? number The high end, by default 1.
+
+---@class Kernel
+---@field [integer] number[] Rows of weights, with the cell in the middle.
+---@field range? integer How far `weight` is asked for.
+---@field weight? fun(dx: integer, dy: integer, params: Params): number|boolean
+---@field normalize? boolean Scale the weights to sum to 1.
 
 ---@class Plugin
 ---@field name? string
@@ -18,7 +33,15 @@
 ---@field range? integer From 1, the default, to 500.
 ---@field colors? string[] CSS colours, state 0 first.
 ---@field params? table<string, number|boolean|string|Param>
----@field rule? string|fun(cell: Cell, params: Params): State
+---@field fields? table<string, number|Field> Numbers that every cell holds.
+---@field kernels? table<string, Kernel> For `cell:convolve`.
+---@field edge? Values|"mirror" What lies beyond a plane.
+---@field topology? string The grid that it prefers.
+---@field dims? [integer, integer] The size that it prefers.
+---@field show? string The field that is drawn.
+---@field colormap? string|string[] A name such as "magma", or CSS colours.
+---@field color? fun(cell: Cell, params: Params): number, number, number Red, green and blue in 0..1.
+---@field rule? string|Rule|Rule[] Several functions are the passes of one generation.
 ---@field seed? Hook Draws the starting board.
 ---@field every? integer The generations between calls of `on_generation`.
 ---@field on_generation? Hook
@@ -40,11 +63,13 @@
 ---@field width integer The grid's width.
 ---@field height integer The grid's height.
 ---@field count fun(self: Cell, state?: State): integer Neighbours in a state, by default 1.
----@field sum fun(self: Cell): integer The sum of the neighbours' states.
----@field at fun(self: Cell, dx: integer, dy: integer): integer One neighbour's state.
+---@field sum fun(self: Cell, field?: string): number The sum of the neighbours' states, or of a field.
+---@field at fun(self: Cell, dx: integer, dy: integer, field?: string): number One neighbour's state or field.
+---@field convolve fun(self: Cell, kernel: string, field?: string): number A weighted sum, the cell included.
 ---@field neighbors fun(self: Cell): fun(): integer, integer Each neighbour's dx and dy, in row order.
 ---@field chance fun(self: Cell, probability: number): boolean A fresh draw on each call.
 ---@field random fun(self: Cell): number In [0, 1).
+---@field [string] number A field.
 
 ---@class Placement
 ---@field rotate? integer Degrees clockwise, a multiple of 90.
@@ -56,11 +81,17 @@
 ---@field generation integer
 ---@field population integer The cells that are not in state 0.
 ---@field count fun(self: Grid, state?: State): integer Cells in a state, by default 1.
----@field get fun(self: Grid, x: number, y: number): integer
----@field set fun(self: Grid, x: number, y: number, state?: State)
----@field fill fun(self: Grid, x: number, y: number, width: number, height: number, state?: State)
+---@field get fun(self: Grid, x: number, y: number, field?: string): number
+---@field set fun(self: Grid, x: number, y: number, values?: Values)
+---@field fill fun(self: Grid, x: number, y: number, width: number, height: number, values?: Values)
 ---@field clear fun(self: Grid)
 ---@field randomize fun(self: Grid, density: number, x?: number, y?: number, width?: number, height?: number)
 ---@field place fun(self: Grid, pattern: string, x: number, y: number, options?: Placement)
----@field record fun(self: Grid, series: string, value: number) Adds to a CSV column and a plot.
+---@field map fun(self: Grid, rule: Rule) Applies a function to every cell once.
+---@field sum fun(self: Grid, of?: Measure): number
+---@field mean fun(self: Grid, of?: Measure): number
+---@field min fun(self: Grid, of?: Measure): number
+---@field max fun(self: Grid, of?: Measure): number
+---@field clusters fun(self: Grid, state?: State): integer[] The sizes of its connected groups, largest first.
+---@field record fun(self: Grid, series: string|table<string, number>, value?: number) For CSV and plots.
 ---@field stop fun(self: Grid) Ends a run, or pauses the view.

@@ -34,7 +34,8 @@ fn the_stub_for_editors_lists_the_real_api() {
         let lines = stub.lines().skip_while(|line| *line != format!("---@class {class}")).skip(1);
         let fields = lines.map_while(|line| line.strip_prefix("---@field "));
         let fields = fields.filter(|field| !methods_only || field.contains(" fun(self"));
-        fields.filter_map(|field| field.split(['?', ' ']).next()).collect()
+        let named = fields.filter(|field| !field.starts_with('['));
+        named.filter_map(|field| field.split(['?', ' ']).next()).collect()
     };
     assert_eq!(members("Plugin", false), manifest::FIELDS.into());
     assert_eq!(

@@ -1,6 +1,7 @@
 //! Tests of the product from outside: the binary and the public API.
 
 mod engines;
+mod fields;
 mod golly;
 mod house;
 mod lab;

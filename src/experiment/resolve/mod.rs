@@ -84,7 +84,9 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
         seeding.scripts.extend(
             [file_script, rule.script].into_iter().flatten().find(|index| has_seed(loader, index)),
         );
-        seeding.density = seeding.scripts.is_empty().then_some(DEFAULT_DENSITY);
+        // Fields start at their first values.
+        let wants_soup = seeding.scripts.is_empty() && rule.rule.has_states();
+        seeding.density = wants_soup.then_some(DEFAULT_DENSITY);
     }
     if let Some(index) = script.filter(|index| !has_seed(loader, index) && saved.is_none()) {
         let file = loader.scripts[index].plugin.file();

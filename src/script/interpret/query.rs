@@ -127,6 +127,10 @@ impl Scope {
                 .check_states()
                 .and_then(|()| state_argument(first, self.states))
                 .map(Query::Count),
+            "sum" if self.fields.is_empty() && !first.is_nil() && !first.is_string() => {
+                Err(Error::new("`cell:sum` takes no argument, or the name of a field")
+                    .help("`cell:count(s)` counts the neighbours in one state"))
+            }
             "sum" => self
                 .layer(first)
                 .map(|layer| if layer == 0 { Query::Sum } else { Query::FieldSum(layer) }),

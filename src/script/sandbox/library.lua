@@ -62,7 +62,8 @@ end
 
 function globals.setmetatable(t, metatable)
   if type(t) == "table" then write(t, "setmetatable") end
-  if type(metatable) == "table" and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil) then
+  local is_a_table = type(metatable) == "table"
+  if is_a_table and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil) then
     error("`__gc` and `__close` are not available to plugins", 0)
   end
   setmetatable(t, metatable)

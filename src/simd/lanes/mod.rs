@@ -76,15 +76,16 @@ impl Runner {
                 && reach.fits_workspace(cells, 8 * workspace.len())
         );
         lines.clear();
-        lines.extend(sources.zip(&reach.sources).map(|((bytes, first), extent)| {
+        // Plain loops, because `extend` is not inlined, and costs a tenth of a short row.
+        for ((bytes, first), extent) in sources.zip(&reach.sources) {
             assert!(extent.fits(first, cells, bytes.len()));
-            bytes.as_ptr().expose_provenance() + first
-        }));
+            lines.push(bytes.as_ptr().expose_provenance() + first);
+        }
         assert_eq!(lines.len(), reach.sources.len());
-        lines.extend(targets.zip(&reach.targets).map(|(bytes, extent)| {
+        for (bytes, extent) in targets.zip(&reach.targets) {
             assert!(extent.fits(0, cells, bytes.len()));
-            bytes.as_mut_ptr().expose_provenance()
-        }));
+            lines.push(bytes.as_mut_ptr().expose_provenance());
+        }
         assert_eq!(lines.len(), reach.sources.len() + reach.targets.len());
         // SAFETY: every line and the workspace have the room that `reach` asks for, and the lines
         // stay borrowed until this returns. A program writes only to targets and the workspace.

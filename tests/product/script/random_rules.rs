@@ -3,10 +3,11 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use rulelab::{EngineKind, Grid, Rule, Settings, Simd, Universe};
+use rulelab::EngineKind;
 
 use super::load;
 use super::programs::program;
+use crate::support::vector_widths;
 
 /// The `neighborhood` and `range` fields.
 const NEIGHBORHOODS: [&str; 6] = [
@@ -32,16 +33,6 @@ fn run(source: &str, settings: &str) -> Option<(Outcome, bool)> {
     let cells = (0..width * height).map(|at| universe.get(at % width, at / width)).collect();
     let is_compiled = was_compiled && universe.engine() != EngineKind::Script;
     Some(((cells, universe.generation().to_string(), error), is_compiled))
-}
-
-fn vector_widths() -> impl Iterator<Item = &'static str> {
-    let is_here = |simd| {
-        let mut settings = Settings::default();
-        settings.simd = simd;
-        Universe::new(Rule::conway(), Grid::UNBOUNDED, settings).is_ok()
-    };
-    let all = [(Simd::Portable, "portable"), (Simd::Avx2, "avx2"), (Simd::Avx512, "avx512")];
-    all.into_iter().filter(move |&(simd, _)| is_here(simd)).map(|(_, name)| name)
 }
 
 proptest! {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use rulelab::{Grid, Rule, Settings, Simd, Universe};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -101,4 +102,15 @@ pub fn finish(command: Command, input: impl Into<Vec<u8>>) -> Outcome {
         stdout: text(&output.stdout),
         stderr: text(&output.stderr),
     }
+}
+
+/// The values of `--simd` that this CPU has.
+pub fn vector_widths() -> impl Iterator<Item = &'static str> {
+    let is_here = |simd| {
+        let mut settings = Settings::default();
+        settings.simd = simd;
+        Universe::new(Rule::conway(), Grid::UNBOUNDED, settings).is_ok()
+    };
+    let all = [(Simd::Portable, "portable"), (Simd::Avx2, "avx2"), (Simd::Avx512, "avx512")];
+    all.into_iter().filter(move |&(simd, _)| is_here(simd)).map(|(_, name)| name)
 }

@@ -32,7 +32,9 @@ end
 
 function setmetatable(t, metatable)
   if is_cell(metatable) then give_up("uses the cell as a metatable") end
-  if metatable ~= nil and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil) then fail() end
+  if metatable ~= nil and (rawget(metatable, "__gc") ~= nil or rawget(metatable, "__close") ~= nil) then
+    fail()
+  end
   if metatable ~= nil and rawget(metatable, "__mode") ~= nil then give_up("makes a weak table") end
   if metamethod(t, "__metatable") ~= nil then fail() end
   return set_metatable(t, metatable)

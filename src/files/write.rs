@@ -11,8 +11,10 @@ use crate::base::{Error, Result};
 /// What a file would hold, kept in a form that costs little until it is written.
 pub(crate) struct LaterFile {
     pub extension: &'static str,
-    pub write: Box<dyn Fn(&mut WholeFile) -> Result<()> + Send>,
+    pub write: Box<Contents>,
 }
+
+type Contents = dyn Fn(&mut WholeFile) -> Result<()> + Send;
 
 /// A file being written under another name. It takes its place on [`commit`](Self::commit);
 /// dropped before that, it leaves nothing behind.

@@ -21,6 +21,9 @@ const TIME_PER_CELL: Duration = Duration::from_micros(20);
 /// What a tile of an infinite grid is taken to cost.
 const TILE_BYTES: u64 = 2048;
 
+/// A state, and layers of fields with their bits.
+type Contents = (Option<u8>, Vec<(usize, u64)>);
+
 pub(super) struct GridAccess<'a> {
     pub sandbox: &'a Arc<Sandbox>,
     pub universe: &'a mut Universe,
@@ -151,7 +154,7 @@ impl<'a> GridAccess<'a> {
     }
 
     /// What a state, or a table of values, puts in a cell.
-    fn contents(&mut self, value: &Value) -> Result<(Option<u8>, Vec<(usize, u64)>)> {
+    fn contents(&mut self, value: &Value) -> Result<Contents> {
         let Value::Table(table) = value else { return Ok((Some(self.state(value)?), Vec::new())) };
         let mut fields = assignments(self.sandbox, self.scope(), table)?;
         let state = fields.extract_if(.., |(layer, _)| *layer == 0).last();

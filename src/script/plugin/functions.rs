@@ -14,14 +14,16 @@ use crate::script::sandbox::{Halt, Sandbox};
 /// Sets the `math.random` of weights apart from that of the hooks and the rule.
 const WEIGHTS_OCCASION: u64 = u64::MAX - 1;
 
+/// The function that gives a kernel its weights, and what that reads.
+type Weighing = (RuleFunction, Watch);
+
 pub(super) struct Functions {
     sandbox: Arc<Sandbox>,
     functions: Vec<Function>,
     api: CellApi,
     passes: Vec<Compiler>,
     color: Option<Compiler>,
-    /// Each with its function and what that reads, if it has one.
-    kernels: Vec<(Arc<Kernel>, Option<(RuleFunction, Watch)>)>,
+    kernels: Vec<(Arc<Kernel>, Option<Weighing>)>,
     rule: Option<Rule>,
 }
 
@@ -162,11 +164,7 @@ impl Functions {
         Ok(is_new)
     }
 
-    fn kernel(
-        &self,
-        spec: &KernelSpec,
-        cancel: &Cancel,
-    ) -> Result<(Kernel, Option<(RuleFunction, Watch)>)> {
+    fn kernel(&self, spec: &KernelSpec, cancel: &Cancel) -> Result<(Kernel, Option<Weighing>)> {
         let (sandbox, range) = (&self.sandbox, spec.range as i32);
         let made =
             |weights: &[_]| spec.kernel(weights).map_err(|error| sandbox.blame(error, &spec.name));

@@ -141,7 +141,7 @@ impl Evaluator<'_> {
         &mut self,
         values: &[Value],
         before: &[&Atom],
-        action: &mut dyn FnMut(&mut Self, &[&Atom]) -> Step<Vec<Value>>,
+        action: &mut impl FnMut(&mut Self, &[&Atom]) -> Step<Vec<Value>>,
     ) -> Step<Vec<Value>> {
         self.each_member(&nth(values, 0), |this, atom| match atom {
             Atom::Absent => action(this, before),

@@ -48,7 +48,7 @@ impl<'a> Outer<'a> {
 }
 
 impl Evaluator<'_> {
-    fn from_lua<T>(&self, result: mlua::Result<T>) -> Step<T> {
+    fn or_refuse<T>(&self, result: mlua::Result<T>) -> Step<T> {
         result.or_else(|_| self.refuse(Reason::OutOfMemory))
     }
 
@@ -92,7 +92,7 @@ impl Evaluator<'_> {
                 self.builder.constant(id).map(|bits| mlua::Value::Number(f64::from_bits(bits)))
             }
             Atom::Text(ref text) => Some(mlua::Value::String(
-                self.from_lua(self.function.sandbox.lua.create_string(text))?,
+                self.or_refuse(self.function.sandbox.lua.create_string(text))?,
             )),
             Atom::OuterTable(table) => Some(self.outer.objects[table].clone()),
             _ => None,
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         let Some(read) = read(self)? else { return Ok(NIL) };
         let seen = self.outer.inputs.at(&read);
         let found = self.outer.reads.note(&self.function.sandbox, read);
-        let found = self.from_lua(found)?;
+        let found = self.or_refuse(found)?;
         let value = match seen.and_then(|seen| Some((seen, seen.encoded(&found)?))) {
             Some((seen, values)) => self.input(seen, values),
             None => self.import(found)?.into(),
@@ -194,11 +194,11 @@ impl Evaluator<'_> {
         }
         let noted =
             self.outer.reads.note(&self.function.sandbox, Read::Size(self.lua_table(table)));
-        self.from_lua(noted)?;
+        self.or_refuse(noted)?;
         let mut keys = Vec::new();
         for entry in self.lua_table(table).pairs::<mlua::Value, mlua::Value>() {
             self.spend(4)?;
-            let key = self.import(self.from_lua(entry)?.0)?;
+            let key = self.import(self.or_refuse(entry)?.0)?;
             self.at_place(&key, |this, place| {
                 keys.extend(this.fixed_key(place));
                 Ok(())

@@ -6,7 +6,10 @@
 ---@alias Params table<string, any> The present value of each parameter.
 ---@alias Hook fun(grid: Grid, params: Params)
 ---@alias Values State|table<string, number|boolean> A state, or `{ state = 1, u = 0.5 }`.
----@alias Rule fun(cell: Cell, params: Params): Values
+---@alias Rule fun(cell: Cell, params: Params): Values?
+---@alias BlockRule fun(block: Block, params: Params): Values, Values, Values, Values
+---@alias Update "synchronous"|"blocks"|"rows"|"random"
+---@alias Pass Rule|BlockRule|{ [1]: Rule|BlockRule, update: Update }
 ---@alias Measure string|fun(cell: Cell, params: Params): number|boolean A field's name, or a function.
 
 ---@class Param
@@ -41,7 +44,9 @@
 ---@field show? string The field that is drawn.
 ---@field colormap? string|string[] A name such as "magma", or CSS colours.
 ---@field color? fun(cell: Cell, params: Params): number, number, number Red, green and blue in 0..1.
----@field rule? string|Rule|Rule[] Several functions are the passes of one generation.
+---@field rule? string|Pass|Pass[] Several functions are the passes of one generation.
+---@field update? Update In what order the cells are updated.
+---@field dimensions? 1|2
 ---@field seed? Hook Draws the starting board.
 ---@field every? integer The generations between calls of `on_generation`.
 ---@field on_generation? Hook
@@ -64,12 +69,28 @@
 ---@field height integer The grid's height.
 ---@field count fun(self: Cell, state?: State): integer Neighbours in a state, by default 1.
 ---@field sum fun(self: Cell, field?: string): number The sum of the neighbours' states, or of a field.
----@field at fun(self: Cell, dx: integer, dy: integer, field?: string): number One neighbour's state or field.
+---@field at fun(self: Cell, dx: integer, dy?: integer|string, field?: string): number A neighbour's value.
 ---@field convolve fun(self: Cell, kernel: string, field?: string): number A weighted sum, the cell included.
 ---@field neighbors fun(self: Cell): fun(): integer, integer Each neighbour's dx and dy, in row order.
 ---@field chance fun(self: Cell, probability: number): boolean A fresh draw on each call.
 ---@field random fun(self: Cell): number In [0, 1).
+---@field set fun(self: Cell, dx: integer, dy: integer|Values, values?: Values) Only in place.
+---@field swap fun(self: Cell, dx: integer, dy?: integer) Only in place. Fields go along.
 ---@field [string] number A field.
+
+---@class Block
+---@field nw integer
+---@field ne integer
+---@field sw integer
+---@field se integer
+---@field x integer The column of its top-left cell.
+---@field y integer The row of that cell.
+---@field generation integer
+---@field width integer
+---@field height integer
+---@field at fun(self: Block, dx: 0|1, dy: 0|1, field?: string): number
+---@field chance fun(self: Block, probability: number): boolean
+---@field random fun(self: Block): number
 
 ---@class Placement
 ---@field rotate? integer Degrees clockwise, a multiple of 90.

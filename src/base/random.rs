@@ -8,13 +8,17 @@ pub(crate) fn derive(seed: u64, parts: &[u64]) -> u64 {
     parts.iter().fold(scramble(seed), |state, &part| scramble(state ^ part))
 }
 
-/// One round of SplitMix64.
+/// SplitMix64 adds this, and then thrice folds in its own bits from a place on, and multiplies.
+pub(crate) const SCRAMBLE_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+pub(crate) const SCRAMBLE_ROUNDS: [(u8, u64); 3] =
+    [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+
 #[inline(always)]
 fn scramble(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ (value >> 31)
+    let round =
+        |value: u64, (places, factor): (u8, u64)| (value ^ (value >> places)).wrapping_mul(factor);
+    let [first, second, third] = SCRAMBLE_ROUNDS;
+    round(round(round(value.wrapping_add(SCRAMBLE_STEP), first), second), third)
 }
 
 /// A probability in steps of 2^-32, so that every engine compares the same integers.
@@ -91,6 +95,14 @@ impl RowSeed {
     #[inline(always)]
     pub fn new(seed: u64, generation: u64, y: i64) -> Self {
         RowSeed(scramble(scramble(scramble(seed) ^ generation) ^ y as u64))
+    }
+
+    /// In random order, the updates are counted off along the rows, and draw as the cells there
+    /// would. This is the cell that the one in `column` falls on.
+    pub fn chosen_cell(self, column: u64, (width, height): (u64, u64)) -> (i64, i64) {
+        let bits = scramble(self.0.wrapping_add(SCRAMBLE_STEP.wrapping_mul(column + 1)));
+        let along = |half: u64, side: u64| ((half * side) >> 32) as i64;
+        (along(bits & u64::from(u32::MAX), width), along(bits >> 32, height))
     }
 
     /// `number` counts the cell's earlier draws in the generation being read.

@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         given => given,
     };
     let mut bench = Bench {
-        start: universe.rebuilt(universe.rule().clone(), universe.grid(), settings)?,
+        start: universe.rebuilt(universe.rule().clone(), universe.frame(), settings)?,
         generations: experiment.config().options().gens.as_ref().map(|gens| gens.saturating_u64()),
         first_result: None,
         identical: true,
@@ -188,7 +188,7 @@ impl Bench {
 
     fn universe(&self, rule: &Rule, engine: EngineKind) -> Result<Universe> {
         let settings = Settings { engine, ..self.start.settings() };
-        self.start.rebuilt(rule.clone(), self.start.grid(), settings)
+        self.start.rebuilt(rule.clone(), self.start.frame(), settings)
     }
 
     fn record(

@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::engine::Universe;
 use crate::experiment::{ResolvedRule, resolve_rule};
 use crate::output::write_rule_file;
-use crate::rule::Rule;
+use crate::rule::{Model, Rule, Update};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -83,6 +83,10 @@ pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCo
             "compiled": rule.is_compiled(),
             "why_not_compiled": why_not_compiled,
             "kernel": kernel,
+            "dimensions": if rule.is_a_line() { 1 } else { 2 },
+            "update": updates(&rule),
+            "reversible": blocks(&rule).and_then(Model::is_reversible),
+            "conserved": blocks(&rule).map(Model::conserved_states),
         }))?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -135,13 +139,60 @@ fn parts_of(rule: &Rule) -> Vec<(&'static str, String)> {
     let parts = [
         ("fields", Vec::from_iter(fields).join(", ")),
         ("kernels", Vec::from_iter(kernels).join(", ")),
-        ("passes", model.passes.len().to_string()),
+        ("update", updates(rule).join(", then ")),
     ];
-    parts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+    let of_blocks = blocks(rule).into_iter().flat_map(|model| {
+        let reversible =
+            model.is_reversible().map_or("unknown", |is| if is { "yes" } else { "no" });
+        [
+            ("reversible", reversible.to_owned()),
+            ("conserves", conservation(&model.conserved_states())),
+        ]
+    });
+    parts.into_iter().chain(of_blocks).filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// The scheme of each pass.
+fn updates(rule: &Rule) -> Vec<&'static str> {
+    rule.model().map_or(vec![Update::Synchronous.name()], |model| {
+        model.passes.iter().map(|pass| pass.update.name()).collect()
+    })
+}
+
+fn blocks(rule: &Rule) -> Option<&Model> {
+    rule.model()
+        .map(|model| &**model)
+        .filter(|model| model.uses(Update::Blocks) && model.has_states())
+}
+
+fn conservation(states: &[Option<bool>]) -> String {
+    let group = |(verdict, all, some): (Option<bool>, &str, &str)| {
+        let own = Vec::from_iter(
+            (0..states.len())
+                .filter(|&state| states[state] == verdict)
+                .map(|state| state.to_string()),
+        );
+        let plural = if own.len() > 1 { "s" } else { "" };
+        (!own.is_empty()).then(|| {
+            if own.len() == states.len() {
+                all.to_owned()
+            } else {
+                format!("{some}state{plural} {}", own.join(", "))
+            }
+        })
+    };
+    let groups = [
+        (Some(true), "every state", ""),
+        (Some(false), "no state", "not "),
+        (None, "unknown", "perhaps "),
+    ];
+    Vec::from_iter(groups.into_iter().filter_map(group)).join("; ")
 }
 
 /// The kernel that runs it on a torus.
 fn kernel(rule: &Rule, (width, height): (u64, u64), config: &Config) -> Result<String> {
+    let [width, height] = [width, height]
+        .map(|side| side.next_multiple_of(if blocks(rule).is_some() { 2 } else { 1 }));
     let grid = Grid::new(Topology::Torus, width, height)?;
     Ok(Universe::new(rule.clone(), grid, config.settings(0))?.kernel())
 }

@@ -7,17 +7,19 @@ use super::hashlife::HashLife;
 use super::model::ModelGrid;
 use super::reference::Reference;
 use super::sparse::{BitTiles, ByteTiles, Sparse};
-use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, memory};
+use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, Topology, memory};
 use crate::kernel::bytes::ByteKernel;
 use crate::kernel::prefers_bytes;
 use crate::pattern::Pattern;
 use crate::rule::ir::Source;
-use crate::rule::{Rule, Table, Transition};
+use crate::rule::{Model, Rule, Table, Transition, Update};
 use crate::simd::Backend;
 
 pub(super) struct Factory {
     pub rule: Rule,
     pub grid: Grid,
+    /// The same, but for a line, which shows its history in the rows of this.
+    pub frame: Grid,
     pub settings: Settings,
     pub backend: Backend,
     /// What the engines run, taking turns by generation: the rule itself, except for B0.
@@ -25,8 +27,10 @@ pub(super) struct Factory {
 }
 
 impl Factory {
-    pub fn new(rule: Rule, grid: Grid, settings: Settings) -> Result<Factory> {
-        grid.check_range(rule.range())?;
+    pub fn new(rule: Rule, frame: Grid, settings: Settings) -> Result<Factory> {
+        frame.check_range(rule.range())?;
+        rule.model().map_or(Ok(()), |model| check_scheme(model, frame))?;
+        let grid = if rule.is_a_line() { frame.resized(frame.rect().width, 1)? } else { frame };
         let phases = if grid.dims().is_some() {
             vec![rule.clone()]
         } else {
@@ -41,7 +45,7 @@ impl Factory {
                 explores.then(|| rule.explored()).flatten().unwrap_or(&rule),
             )?
         };
-        Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, settings, phases })
+        Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, frame, settings, phases })
     }
 
     /// Follows an engine of a finite grid that has taken over `rule`.
@@ -52,9 +56,9 @@ impl Factory {
     /// The engine that a run starts on.
     pub fn first_engine(&self) -> Result<Box<dyn Engine>> {
         match self.settings.engine {
-            kind if let Some(model) = self.rule.model() => {
+            kind if let Some(model) = self.phases[0].model() => {
                 self.allows(kind)?;
-                Ok(Box::new(ModelGrid::new(model, self.grid, self.settings)?))
+                Ok(Box::new(ModelGrid::new(model, self.frame, self.settings)?))
             }
             EngineKind::Auto | EngineKind::Reference if !self.rule.is_compiled() => {
                 self.build(EngineKind::Script)
@@ -141,6 +145,30 @@ impl Factory {
     }
 }
 
+fn check_scheme(model: &Model, grid: Grid) -> Result<()> {
+    let is_odd = |side: Option<u64>| {
+        grid.topology() == Topology::Torus && side.is_some_and(|side| side % 2 == 1)
+    };
+    if model.is_a_line && (grid.is_skewed() || grid.dims().is_none()) {
+        Err(Error::new("a rule in one dimension needs a finite torus or plane")
+            .help("use `--topology torus --dims 400x200`, for 400 cells and 200 generations"))
+    } else if model.uses(Update::Blocks) && grid.is_skewed() {
+        Err(Error::new("blocks do not fit across edges that are twisted or shifted")
+            .help("use `--topology torus` or `--topology plane`"))
+    } else if model.uses(Update::Blocks) && (is_odd(grid.width()) || is_odd(grid.height())) {
+        let [width, height] = [grid.width(), grid.height()].map(Option::unwrap_or_default);
+        let error =
+            Error::new(format!("2x2 blocks need a torus with even sides, not {width}x{height}"));
+        Err(error.help(format!(
+            "use `--dims {}x{}`, or `--topology plane`",
+            width.next_multiple_of(2),
+            height.next_multiple_of(2)
+        )))
+    } else {
+        Ok(())
+    }
+}
+
 fn check_sides_read(rule: &Rule, grid: Grid) -> Result<()> {
     for (name, source, side) in
         [("width", Source::Width, grid.width()), ("height", Source::Height, grid.height())]
@@ -179,6 +207,9 @@ fn phases_on_an_infinite_grid(rule: &Rule) -> Result<Vec<Rule>> {
             } else {
                 vec![phase(0, true), phase(511, false)]
             })
+        }
+        Transition::Model(model) if let Some(table) = model.margolus_table() => {
+            Ok(vec![table.cell_by_cell()])
         }
         Transition::Model(model) => {
             cannot(&format!("a rule with {} cannot run on an infinite grid", model.trait_name()))

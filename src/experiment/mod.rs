@@ -110,6 +110,8 @@ impl Experiment {
                 }),
             );
         }
+        let area =
+            if rule.rule.is_a_line() { Rect { height: 1, ..shape.area } } else { shape.area };
         let mut experiment = Experiment {
             universe: Universe::new(rule.rule, shape.grid, settings)?,
             spec: Spec {
@@ -117,7 +119,8 @@ impl Experiment {
                 seed,
                 rule_text: rule.text,
                 rule_source: rule.source,
-                area: shape.area,
+                area,
+                dims: shape.area,
                 first_view: shape.area,
                 palette,
                 description: None,
@@ -190,6 +193,11 @@ impl Experiment {
         self.spec.area
     }
 
+    /// The area, or for a line the history that is shown.
+    pub(crate) fn dims(&self) -> Rect {
+        self.spec.dims
+    }
+
     /// The area, moved and grown to show a starting pattern on an infinite grid.
     pub(crate) fn first_view(&self) -> Rect {
         self.spec.first_view
@@ -201,9 +209,11 @@ impl Experiment {
 
     /// What is in `view`: the layer that is `chosen`, or else what the rule shows.
     pub(crate) fn layer(&self, view: Viewport, chosen: Option<usize>) -> Result<Layer> {
-        Ok(match self.universe.colors(view, chosen)? {
-            Some(colors) => Layer::colored(view, colors),
-            None => Layer::sampled(view, |view, samples| self.universe.sample(view, samples)),
+        self.universe.shown(|shown| {
+            Ok(match shown.colors(view, chosen)? {
+                Some(colors) => Layer::colored(view, colors),
+                None => Layer::sampled(view, |view, samples| shown.sample(view, samples)),
+            })
         })
     }
 

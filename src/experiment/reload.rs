@@ -27,11 +27,11 @@ impl Experiment {
             return Ok((next, Some(change.to_owned())));
         }
         let (rule, grid, settings) =
-            (next.universe.rule().clone(), next.universe.grid(), next.universe.settings());
+            (next.universe.rule().clone(), next.universe.frame(), next.universe.settings());
         match self.universe.rebuilt(rule, grid, settings) {
             Ok(mut universe) => {
                 // A new field starts as the new files seed it.
-                if let Some(mut seeded) = next.universe.read_fields(grid.rect()) {
+                if let Some(mut seeded) = next.universe.read_fields(next.universe.grid().rect()) {
                     let kept = self.universe.rule().fields();
                     seeded.retain(|field| kept.iter().all(|old| old.name != field.name));
                     universe.write_fields(&seeded);
@@ -85,8 +85,10 @@ impl Experiment {
                     .successor(&self.spec.config, self.spec.seed, Arc::new(|_| ()), cancel)
                     .is_ok_and(|tuned| tuned.spec.fingerprint.agrees_with(&next.spec.fingerprint))
         };
-        if next.spec.area != self.spec.area {
+        if next.spec.dims != self.spec.dims {
             Some("DIMS changed")
+        } else if next.universe.rule().is_a_line() != self.universe.rule().is_a_line() {
+            Some("the dimensions changed")
         } else if next.spec.seed != self.spec.seed {
             Some("the seed changed")
         } else if !next.spec.fingerprint.agrees_with(&self.spec.fingerprint) && !is_as_tuned() {

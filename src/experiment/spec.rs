@@ -15,6 +15,8 @@ pub(crate) struct Spec {
     pub rule_text: String,
     pub rule_source: Option<Source>,
     pub area: Rect,
+    /// The area, or for a line the history that is shown.
+    pub dims: Rect,
     pub first_view: Rect,
     pub palette: Palette,
     /// The name and comments of the pattern that it started from.

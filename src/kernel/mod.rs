@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod bytes;
 pub(crate) mod circuit;
+pub(crate) mod in_place;
 pub(crate) mod rows;
 
 use crate::rule::Rule;

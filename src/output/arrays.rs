@@ -24,38 +24,40 @@ pub(super) fn open(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
 
 impl Writer for Arrays {
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
-        let (universe, area) = (experiment.universe(), pictured_area(experiment));
-        let rule = universe.rule();
-        if universe.grid().dims().is_none() {
-            let what = || format!("an array of {}x{}", area.width, area.height);
-            memory::check(area.area(), universe.settings().memory_limit(), what)
-                .map_err(|error| error.in_file(path))?;
-        }
-        write_whole(path, |file| {
-            if has_extension(path, "npy") {
-                let shown =
-                    rule.model().filter(|model| !model.has_states()).map_or(0, |model| model.shown);
-                return write_layer(universe, shown, area, file);
-            }
-            let (mut archive, names) =
-                (ZipWriter::new_stream(file), rule.fields().iter().map(|field| &*field.name));
-            for (layer, name) in
-                ["state"].into_iter().chain(names).enumerate().skip(usize::from(!rule.has_states()))
-            {
-                let options =
-                    SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
-                archive.start_file(
-                    format!("{name}.npy"),
-                    options.large_file(area.area() >= 1 << 28),
-                )?;
-                let mut buffered = io::BufWriter::new(&mut archive);
-                write_layer(universe, layer, area, &mut buffered)
-                    .and_then(|()| buffered.flush())?;
-            }
-            Ok(archive.finish().map(drop)?)
-        })?;
+        experiment
+            .universe()
+            .shown(|shown| write_arrays(path, shown, pictured_area(experiment)))?;
         Ok(Vec::new())
     }
+}
+
+fn write_arrays(path: &Path, universe: &Universe, area: Rect) -> Result<()> {
+    let rule = universe.rule();
+    if universe.grid().dims().is_none() {
+        let what = || format!("an array of {}x{}", area.width, area.height);
+        memory::check(area.area(), universe.settings().memory_limit(), what)
+            .map_err(|error| error.in_file(path))?;
+    }
+    write_whole(path, |file| {
+        if has_extension(path, "npy") {
+            let shown =
+                rule.model().filter(|model| !model.has_states()).map_or(0, |model| model.shown);
+            return write_layer(universe, shown, area, file);
+        }
+        let (mut archive, names) =
+            (ZipWriter::new_stream(file), rule.fields().iter().map(|field| &*field.name));
+        for (layer, name) in
+            ["state"].into_iter().chain(names).enumerate().skip(usize::from(!rule.has_states()))
+        {
+            let options =
+                SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+            archive
+                .start_file(format!("{name}.npy"), options.large_file(area.area() >= 1 << 28))?;
+            let mut buffered = io::BufWriter::new(&mut archive);
+            write_layer(universe, layer, area, &mut buffered).and_then(|()| buffered.flush())?;
+        }
+        Ok(archive.finish().map(drop)?)
+    })
 }
 
 fn write_layer(universe: &Universe, layer: usize, area: Rect, out: impl Write) -> io::Result<()> {

@@ -62,7 +62,7 @@ pub(super) fn usual_name(experiment: &Experiment) -> String {
 
 /// The board as a file holds it: in Golly's coordinates, with its rule, grid and generation.
 pub(super) fn pattern_named(experiment: &Experiment, name: String) -> Result<Pattern> {
-    let (rule, grid) = (experiment.universe().rule(), experiment.universe().grid());
+    let (rule, grid) = (experiment.universe().rule(), experiment.universe().frame());
     let mut pattern = experiment.universe().to_pattern();
     if let (left, top) = grid.golly_origin()
         && (left, top) != (0, 0)

@@ -85,7 +85,7 @@ fn paint(experiment: &Experiment, rect: Rect, max_side: u32) -> Result<Image> {
 pub(super) fn pictured_area(experiment: &Experiment) -> Rect {
     let grid = experiment.universe().grid();
     let Some(cells) = grid.dims().is_none().then(|| experiment.universe().bbox()).flatten() else {
-        return experiment.area();
+        return experiment.dims();
     };
     let (x, width) = grid.width().map_or((cells.x, cells.width), |width| (0, width));
     let (y, height) = grid.height().map_or((cells.y, cells.height), |height| (0, height));

@@ -40,6 +40,16 @@ pub(crate) trait Site {
     fn draw(&self, number: u32) -> u32;
     fn place(&self) -> Place;
 
+    /// For an update in place. Beyond a plane's edge it does nothing, and returns false.
+    fn write(&self, _layer: usize, _offset: Offset, _bits: u64) -> bool {
+        false
+    }
+
+    /// The answer to [`Op::Fetch`](super::ir::Op::Fetch).
+    fn fetch(&self, _layer: usize, _place: u64) -> u64 {
+        unreachable!("only a kernel's own formula fetches")
+    }
+
     fn state(&self, offset: Offset) -> u8 {
         self.value(0, offset) as u8
     }

@@ -1,12 +1,14 @@
 //! Rules as plain data, and the notations that spell them.
 
 mod appearance;
+mod blocks;
 mod diagram;
 mod edit;
 mod explain;
 mod function;
 mod golly;
 pub(crate) mod ir;
+mod line;
 mod model;
 mod neighborhood;
 mod notation;
@@ -20,11 +22,12 @@ use std::sync::{Arc, OnceLock};
 
 use crate::base::{Cancel, Error, Lattice};
 use appearance::Appearance;
+pub(crate) use blocks::BlockTable;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
 pub(crate) use function::{CellFunction, Generation, Place, Site, Surroundings, Tour};
 use ir::Formula;
-pub(crate) use model::{Edge, Kernel, Model, Pass};
+pub(crate) use model::{Edge, Kernel, Model, Pass, Update};
 pub(crate) use neighborhood::{Neighborhood, Offset};
 pub(crate) use notation::well_known;
 use table::BlockNeighbors;
@@ -176,7 +179,9 @@ impl Rule {
         match self.transition() {
             Transition::Diagram(diagram) => diagram.is_random(),
             Transition::Formula(formula) => formula.is_random(),
-            Transition::Model(model) => model.formulas().any(Formula::is_random),
+            Transition::Model(model) => {
+                model.uses(Update::Random) || model.formulas().any(Formula::is_random)
+            }
             _ => false,
         }
     }

@@ -27,6 +27,10 @@ impl Offset {
         block
     };
 
+    /// The cells of a 2x2 block from its top-left one, in row order.
+    pub const CORNERS: [Offset; 4] =
+        [Offset::new(0, 0), Offset::new(1, 0), Offset::new(0, 1), Offset::new(1, 1)];
+
     pub const fn new(dx: i32, dy: i32) -> Offset {
         Offset { dx, dy }
     }
@@ -92,6 +96,10 @@ impl Neighborhood {
 
     pub fn moore(range: u32) -> Self {
         Self::from_fn(range, |_, _| true)
+    }
+
+    pub fn along_a_row(range: u32) -> Self {
+        Self::from_fn(range, |_, dy| dy == 0)
     }
 
     pub fn von_neumann(range: u32) -> Self {

@@ -42,6 +42,7 @@ fn the_stub_for_editors_lists_the_real_api() {
         members("Cell", false),
         interpret::FIELDS.into_iter().chain(interpret::METHODS).collect()
     );
+    assert_eq!(members("Block", false), interpret::OF_A_BLOCK.into());
     assert_eq!(members("Grid", false), hooks::FIELDS.into_iter().chain(hooks::METHODS).collect());
 
     // Each member exists, and is a method or a number as the stub says.

@@ -15,6 +15,7 @@ pub(crate) mod lanes;
 #[cfg(test)]
 mod model;
 mod portable;
+pub(crate) mod scalar;
 mod vector;
 mod words;
 #[cfg(target_arch = "x86_64")]

@@ -11,6 +11,7 @@ use crate::base::{Cancel, Count, EngineKind, Error, Result, Settings};
 use crate::config::Config;
 use crate::engine::Universe;
 use crate::experiment::{Ended, Experiment};
+use crate::rule::Update;
 
 /// The most generations in one run, which keeps a fingerprint of each.
 const MOST_GENERATIONS: u64 = 10_000_000;
@@ -104,7 +105,7 @@ fn keep_to_one_engine(universe: &mut Universe) -> Result<()> {
         let engine =
             if universe.grid().dims().is_some() { EngineKind::Dense } else { EngineKind::Sparse };
         let settings = Settings { engine, ..universe.settings() };
-        *universe = universe.rebuilt(universe.rule().clone(), universe.grid(), settings)?;
+        *universe = universe.rebuilt(universe.rule().clone(), universe.frame(), settings)?;
     }
     Ok(())
 }
@@ -155,6 +156,11 @@ impl Specimen for Run<'_> {
         // On the plane, what the cells of a B0 rule mean depends on the generation.
         let is_literal =
             universe.grid().dims().is_some() || universe.rule().leaves_empty_space_empty();
-        universe.rule().is_deterministic() && is_literal && !self.experiment.has_hooks()
+        // The cut of blocks moves with it too.
+        let has_blocks = universe.rule().model().is_some_and(|model| model.uses(Update::Blocks));
+        universe.rule().is_deterministic()
+            && is_literal
+            && !has_blocks
+            && !self.experiment.has_hooks()
     }
 }

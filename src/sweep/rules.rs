@@ -29,9 +29,8 @@ impl Rules {
         match ranges.collect::<Vec<_>>()[..] {
             [] if isotropic => Err(Error::new("`--isotropic` needs a range: `--rules MIN..MAX`")),
             [] => Ok(Rules::List(texts.iter().map(|text| text.trim().to_owned()).collect())),
-            [(text, dots)] if texts.len() == 1 => {
-                RuleRange::new(text, dots, isotropic).map(Rules::Range)
-            }
+            [(text, dots)] if texts.len() == 1 => elementary(text, dots)
+                .unwrap_or_else(|| RuleRange::new(text, dots, isotropic).map(Rules::Range)),
             _ => Err(Error::new("a range of rules cannot be joined with other rules")
                 .help("run a sweep for each, or list the rules in a file for `--rules-file`")),
         }
@@ -63,6 +62,24 @@ impl Rules {
             Rules::Range(range) => range.get(number),
         }
     }
+}
+
+/// The rules of a range such as `Rule 0..Rule 255` or `Rule 0..255`, if that is what it is.
+fn elementary(text: &str, dots: usize) -> Option<Result<Rules>> {
+    let number =
+        |end: &str| Rule::parse(end).ok()?.canonical()?.strip_prefix("Rule ")?.parse::<u8>().ok();
+    let (first, last) = (number(&text[..dots])?, &text[dots + 2..]);
+    let last = number(last).or_else(|| last.trim().parse().ok()).filter(|&last| last >= first);
+    let refusal = || {
+        Error::new(format!("this range must end at a rule from {first} to 255"))
+            .at(text, dots + 2..text.len())
+    };
+    Some(
+        last.map(|last| {
+            Rules::List((first..=last).map(|number| format!("Rule {number}")).collect())
+        })
+        .ok_or_else(refusal),
+    )
 }
 
 /// A spreadsheet puts quotes around a rule that has commas.

@@ -14,7 +14,7 @@ const LONGEST_SIDE: u64 = 128;
 /// A PNG file in base64.
 pub(super) fn thumbnail(experiment: &Experiment) -> Result<String> {
     let (universe, area, palette) =
-        (experiment.universe(), experiment.area(), experiment.palette());
+        (experiment.universe(), experiment.dims(), experiment.palette());
     let file = if universe.rule().model().is_some() {
         let (image, mut file) = (
             picture(area, 1, LONGEST_SIDE as u32, palette, Lattice::Square, |view| {

@@ -8,6 +8,7 @@ mod lab;
 mod patterns;
 mod rules;
 mod run;
+mod schemes;
 mod script;
 mod support;
 mod window;

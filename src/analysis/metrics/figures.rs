@@ -39,8 +39,16 @@ pub(super) fn busy_blocks(cells: &Cells, area: Rect, range: u32) -> f64 {
 }
 
 /// The Shannon entropy of the 2x2 blocks of `area`, which starts at the origin, as a share of the
-/// most that so many states allow.
+/// most that so many states allow. In a single row, a block is four cells side by side.
 pub(super) fn entropy(cells: &Cells, area: Rect, states: u16) -> f64 {
+    if area.height == 1 {
+        let folded = cells
+            .cropped(area)
+            .iter()
+            .map(|(x, _, state)| (x / 4 * 2 + x % 2, x / 2 % 2, state))
+            .collect();
+        return entropy(&folded, Rect::new(0, 0, area.width / 4 * 2, 2), states);
+    }
     let area = Rect { width: area.width & !1, height: area.height & !1, ..area };
     let (planes, blocks) = ((states - 1).ilog2() + 1, (area.area() / 4) as f64);
     // A block's number has four bits for each plane. With few planes, every number has a counter.

@@ -92,8 +92,12 @@ pub(crate) fn observe(specimen: &mut impl Specimen, generations: u64) -> Result<
         {
             // Whole turns of the cycle change nothing but the generation.
             let left = generations - done;
-            specimen.evolve(left % cycle.period)?;
-            let skipped = Count::from(left - left % cycle.period);
+            let universe = specimen.universe();
+            let shown =
+                if universe.rule().is_a_line() { universe.frame().rect().height } else { 0 };
+            let run = left.min(left % cycle.period + shown.next_multiple_of(cycle.period));
+            specimen.evolve(run)?;
+            let skipped = Count::from(left - run);
             let generation = specimen.universe().generation() + &skipped;
             specimen.universe().set_generation(generation);
             return Ok(Some(cycle));
@@ -152,7 +156,12 @@ fn spread(specimen: &mut impl Specimen, start: &Snapshot, area: Rect, seed: u64)
     let universe = specimen.universe();
     let (grid, range) = (universe.grid(), u64::from(universe.rule().range()));
     // The difference must not reach an edge, where distances lose their meaning.
-    let room = grid.width().into_iter().chain(grid.height()).min().map(|side| side / 4);
+    let room = grid
+        .width()
+        .into_iter()
+        .chain(grid.height().filter(|_| !universe.rule().is_a_line()))
+        .min()
+        .map(|side| side / 4);
     let generations =
         room.map_or(TRIAL_GENERATIONS, |room| (room / range).clamp(1, TRIAL_GENERATIONS));
     let unchanged = start.run(specimen, None, generations)?;

@@ -98,6 +98,11 @@ impl Board {
         Ok(board)
     }
 
+    /// Those that it has.
+    pub fn layers(&self) -> Vec<usize> {
+        (usize::from(!self.model.has_states())..self.model.layers()).collect()
+    }
+
     pub fn shape(&self, layer: usize) -> RowShape {
         RowShape::new(layer, self.width, self.margin)
     }

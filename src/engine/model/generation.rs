@@ -6,13 +6,14 @@ use std::sync::Arc;
 use super::ModelGrid;
 use super::board::{Joins, is_large};
 use super::plane::Plane;
+use super::schemes::Scheme;
 use super::stage::Stage;
 use super::sweep::{self, Sweep, Task};
-use super::tour::Visitor;
+use super::tour::{Route, Visitor};
 use crate::base::random::derive;
 use crate::base::{Cancel, EngineKind, ErrorKind, Result};
 use crate::engine::threads;
-use crate::rule::Pass;
+use crate::rule::{Pass, Update};
 
 /// What a sweep's rings may take of a core's cache. A smaller grid needs none.
 const CACHE_BYTES: usize = 400 << 10;
@@ -24,8 +25,9 @@ type Prepared = (Sweep, Vec<sweep::Scratch>);
 
 #[derive(Default)]
 pub(super) struct Passes {
-    /// For each, unless it goes cell by cell.
+    /// For each, one of these two, unless it goes cell by cell.
     compiled: Vec<Option<(Stage, Prepared)>>,
+    pub schemes: Vec<Option<Scheme>>,
     /// Sweeps of all of them, for 1, 2, 4 and more generations, if they can share one.
     joint: Vec<Prepared>,
 }
@@ -37,14 +39,14 @@ impl Passes {
 }
 
 /// The layers that have been replaced, with the planes that they had.
-type Replaced = Vec<(usize, Plane)>;
+pub(super) type Replaced = Vec<(usize, Plane)>;
 
 impl ModelGrid {
     fn seed_of(&self, pass: usize) -> u64 {
         if pass == 0 { self.settings.seed } else { derive(self.settings.seed, &[pass as u64]) }
     }
 
-    fn threads(&self) -> usize {
+    pub(super) fn threads(&self) -> usize {
         threads::share(self.settings.threads, self.bytes() as u64, WORTH_A_THREAD)
     }
 
@@ -57,11 +59,25 @@ impl ModelGrid {
     pub(super) fn compile(&mut self) -> Result<()> {
         let (runs_kernels, threads, bytes, mut room) =
             (self.runs_kernels(), self.threads(), self.bytes(), self.room);
-        let (board, Passes { compiled, joint }) = (self.board.get_mut(), &mut self.passes);
-        let (model, mut has_changed) = (&board.model, false);
+        let (model, mut schemes) = (
+            Arc::clone(&self.board.get_mut().model),
+            std::mem::take(&mut self.passes.schemes).into_iter(),
+        );
+        self.passes.schemes = model
+            .passes
+            .iter()
+            .map(|pass| self.scheme_for(pass, schemes.next().flatten()))
+            .collect();
+        let (board, Passes { compiled, joint, .. }) = (self.board.get_mut(), &mut self.passes);
+        let mut has_changed = false;
         compiled.resize_with(model.passes.len(), || None);
         for (pass, own) in model.passes.iter().zip(&mut *compiled) {
-            match (pass.formula.as_ref().filter(|_| runs_kernels), &mut *own) {
+            match (
+                pass.formula
+                    .as_ref()
+                    .filter(|_| runs_kernels && pass.update == Update::Synchronous),
+                &mut *own,
+            ) {
                 (Some(formula), Some((stage, _)))
                     if formula.has_the_graph_of(&stage.formula) && stage.suits(board) =>
                 {
@@ -124,6 +140,13 @@ impl ModelGrid {
         }
         let (model, mut replaced) = (Arc::clone(&self.board.get_mut().model), Replaced::new());
         let outcome = model.passes.iter().enumerate().try_for_each(|(number, pass)| {
+            if pass.update != Update::Synchronous {
+                let (mut scheme, moment) =
+                    (self.passes.schemes[number].take(), (self.seed_of(number), generation));
+                let outcome = self.run_scheme(pass, scheme.as_mut(), moment, cancel, &mut replaced);
+                self.passes.schemes[number] = scheme;
+                return outcome;
+            }
             self.follow_large_ints()?;
             let mut compiled = self.passes.compiled[number].take();
             let kernel = compiled.as_mut().map(|(stage, prepared)| (stage, prepared));
@@ -171,7 +194,7 @@ impl ModelGrid {
     }
 
     /// Has `fill` fill a new plane for each of `layers`, and puts those on the board if it succeeds.
-    fn rewrite(
+    pub(super) fn rewrite(
         &mut self,
         layers: &[usize],
         replaced: &mut Replaced,
@@ -247,14 +270,14 @@ impl ModelGrid {
                     // Only this thread may call Lua, so a fault takes a second try.
                     sweep.run(task, planes, threads, None, scratch).or_else(|_| {
                         let mend = |x, y| {
-                            visitor.at(x, y).outputs(pass, cancel).inspect(|outputs| note(outputs))
+                            pass.outputs(visitor.at(x, y), cancel).inspect(|outputs| note(outputs))
                         };
                         sweep.run(task, planes, 1, Some(&mend), scratch)
                     })
                 })
             }
             None => {
-                let layers = Vec::from_iter(usize::from(!model.has_states())..model.layers());
+                let layers = self.board.get_mut().layers();
                 self.rewrite(&layers, replaced, |board, planes| {
                     let (rows, by_formula) = (
                         Vec::from_iter(0..board.height as i64),
@@ -263,7 +286,7 @@ impl ModelGrid {
                     Visitor::new(board, seed, generation, simd).visit(
                         pass,
                         by_formula,
-                        &rows,
+                        Route::along(&rows, board),
                         cancel,
                         &mut |x, y, outputs| {
                             note(outputs);

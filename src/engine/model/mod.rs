@@ -1,10 +1,15 @@
-//! The engine for models: a finite grid with fields, passes, kernels or an edge.
+//! The engine for models: a finite grid with fields, passes, kernels, an edge or an update scheme.
 
+mod bits;
+mod blocks;
 mod board;
 mod convolve;
 mod generation;
+mod in_place;
 mod observe;
+mod past;
 mod plane;
+mod schemes;
 mod stage;
 mod sweep;
 mod tour;
@@ -12,15 +17,17 @@ mod tour;
 use std::cell::{Ref, RefCell};
 use std::sync::Arc;
 
-use super::Engine;
 use super::access::bytes::ByteRows;
+use super::{Engine, Universe};
 use crate::base::{Cancel, Count, EngineKind, Grid, Rect, Result, Settings, memory};
 use crate::kernel::planes_for;
 use crate::rule::{Model, Rule, Site};
 use crate::simd::Backend;
+use crate::simd::scalar::Sheet;
 use board::Board;
 use generation::Passes;
 pub(crate) use observe::Observation;
+use past::Past;
 use stage::Stage;
 
 pub(super) struct ModelGrid {
@@ -33,24 +40,35 @@ pub(super) struct ModelGrid {
     passes: Passes,
     /// For the functions that it was lately asked to apply or to look with.
     others: RefCell<Vec<Stage>>,
+    /// Room for a pass in place.
+    sheet: Sheet,
+    past: Past,
+    /// Once a long run has asked for it, the engine for bit planes, if there is one.
+    bits: Option<Option<Box<Universe>>>,
 }
 
 impl ModelGrid {
-    /// `grid` must be finite.
-    pub fn new(model: &Arc<Model>, grid: Grid, settings: Settings) -> Result<ModelGrid> {
-        // A generation is kept until the next is whole, and passes may need one in between.
-        let writers = |layer| {
-            model
-                .passes
-                .iter()
-                .filter(|pass| pass.formula.as_ref().is_none_or(|formula| formula.changes(layer)))
-                .count()
+    /// `frame` must be finite. It is the grid, or for a line the rows that are shown.
+    pub fn new(model: &Arc<Model>, frame: Grid, settings: Settings) -> Result<ModelGrid> {
+        let Rect { width, height, .. } = frame.rect();
+        let (grid, earlier_rows) =
+            if model.is_a_line { (frame.resized(width, 1)?, height - 1) } else { (frame, 0) };
+        let bytes_of = |layer| {
+            // A generation is kept until the next is whole, and passes may need one in between.
+            let writers = model.passes.iter().filter(|pass| pass.changes(layer)).count();
+            let has_a_sheet = model.passes.iter().any(|pass| pass.update.is_in_place());
+            let history = if model.is_a_line {
+                2 * Board::bytes(&model.side_by_side(), frame, layer)
+            } else {
+                0
+            };
+            Board::bytes(model, grid, layer)
+                * (1 + writers.min(2) as u128 + u128::from(has_a_sheet))
+                + history
         };
-        let bytes = (0..model.layers())
-            .map(|layer| Board::bytes(model, grid, layer) * (1 + writers(layer).min(2) as u128))
-            .sum();
+        let bytes = (0..model.layers()).map(bytes_of).sum();
         memory::check(bytes, settings.memory_limit(), || {
-            format!("a grid of {}x{} for this rule", grid.rect().width, grid.rect().height)
+            format!("a grid of {width}x{height} for this rule")
         })?;
         let mut engine = ModelGrid {
             board: RefCell::new(Board::new(model, grid)?),
@@ -58,6 +76,9 @@ impl ModelGrid {
             room: settings.memory_limit() - bytes as u64,
             passes: Passes::default(),
             others: RefCell::default(),
+            sheet: Sheet::default(),
+            past: Past::with_room(earlier_rows as usize),
+            bits: None,
             settings,
         };
         engine.compile()?;
@@ -109,14 +130,21 @@ impl Engine for ModelGrid {
     }
 
     fn kernel(&self) -> String {
-        let Some(first) = self.passes.stages().next() else {
+        let mut ways =
+            Vec::from_iter(self.passes.stages().map(|stage| stage.describe().to_owned()));
+        ways.extend(self.passes.schemes.iter().flatten().map(schemes::Scheme::describe));
+        ways.dedup();
+        if ways.is_empty() {
             return if self.kind() == EngineKind::Reference {
                 "one cell at a time"
             } else {
                 "Lua, cell by cell"
             }
             .into();
-        };
+        }
+        let has_bits =
+            self.bits.as_ref().map_or_else(|| self.bit_engine().is_some(), Option::is_some);
+        ways.extend(has_bits.then(|| "bit planes for long runs".into()));
         let mut methods = Vec::from_iter(self.passes.stages().flat_map(Stage::methods));
         methods.sort_unstable();
         methods.dedup();
@@ -125,13 +153,18 @@ impl Engine for ModelGrid {
         } else {
             format!("; convolution: {}", methods.join(", "))
         };
-        format!("{}, {}{convolving}", first.describe(), self.backend.simd().name())
+        format!("{}, {}{convolving}", ways.join(" and "), self.backend.simd().name())
     }
 
     fn advance(&mut self, generation: &mut Count, target: &Count, cancel: &Cancel) -> Result<()> {
         while *generation < *target && !cancel.is_cancelled() {
             let most = target.saturating_sub(generation).saturating_u64();
-            *generation += self.step(generation.wrapping_u64(), most, cancel)?;
+            let now = generation.wrapping_u64();
+            *generation += match self.run_on_bits(now, most, cancel)? {
+                0 if self.past.room() > 0 => self.step_and_keep(now, cancel)?,
+                0 => self.step(now, most, cancel)?,
+                done => done,
+            };
         }
         Ok(())
     }
@@ -139,11 +172,12 @@ impl Engine for ModelGrid {
     fn retune(&mut self, rule: &Rule) -> bool {
         let own = &mut self.board.get_mut().model;
         let has_the_board = |model: &&Arc<Model>| {
-            (model.states, model.range(), &model.fields, &model.edge)
-                == (own.states, own.range(), &own.fields, &own.edge)
+            (model.states, model.range(), &model.fields, &model.edge, model.is_a_line)
+                == (own.states, own.range(), &own.fields, &own.edge, own.is_a_line)
         };
         let Some(model) = rule.model().filter(has_the_board) else { return false };
         let before = std::mem::replace(own, Arc::clone(model));
+        self.bits = None;
         self.compile().inspect_err(|_| self.board.get_mut().model = before).is_ok()
     }
 

@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::ModelGrid;
 use super::stage::{self, Stage};
-use super::tour::Visitor;
+use super::tour::{Route, Visitor};
 use crate::base::{Cancel, EngineKind, Result, Simd};
 use crate::kernel::rows::Row;
 use crate::rule::Pass;
@@ -90,7 +90,7 @@ impl ModelGrid {
             return visitor.visit(
                 pass,
                 self.settings.engine == EngineKind::Reference,
-                rows,
+                Route::along(rows, &board),
                 cancel,
                 &mut |x, y, outputs| {
                     put(&mut lines, x as usize, outputs);
@@ -108,7 +108,7 @@ impl ModelGrid {
             let row = Row { x: 0, y, cells: width, generation, seed, cancel };
             compiled.run(row, y, |layer, y| board.line(layer, y), &mut targets, &mut scratch)?;
             for &x in &scratch.rows.faults {
-                put(&mut lines, x, &visitor.at(x as i64, y).outputs(pass, cancel)?);
+                put(&mut lines, x, &pass.outputs(visitor.at(x as i64, y), cancel)?);
             }
             hand_over(y, &lines);
         }

@@ -27,6 +27,13 @@ impl RowShape {
         RowShape { lane, start, stride }
     }
 
+    /// Where in a row so many cells are, from `x` on.
+    #[inline(always)]
+    pub fn bytes_of(self, x: i64, cells: usize) -> std::ops::Range<usize> {
+        let first = self.start.wrapping_add_signed(x as isize * self.lane as isize);
+        first..first + cells * self.lane
+    }
+
     #[inline(always)]
     pub fn get(self, row: &[u8], x: isize) -> u64 {
         let at = self.start.wrapping_add_signed(x * self.lane as isize);

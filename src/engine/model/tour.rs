@@ -45,30 +45,26 @@ impl<'a> Visitor<'a> {
         self
     }
 
-    /// By its formula where that has an answer.
-    pub fn outputs(&self, pass: &Pass, cancel: &Cancel) -> Result<Vec<u64>> {
-        let known = pass.formula.as_ref().and_then(|formula| formula.outputs(self));
-        known.map_or_else(|| pass.function.outputs(self, cancel), Ok)
-    }
-
-    /// Gives `take` the outputs of each cell of `rows`, by the formula or else by the function.
+    /// Gives `take` the outputs of each cell on `route`, by the formula or else by the function.
     pub fn visit(
         &self,
         pass: &Pass,
         by_formula: bool,
-        rows: &[i64],
+        route: Route<'_>,
         cancel: &Cancel,
         take: &mut dyn FnMut(i64, i64, &[u64]),
     ) -> Result<()> {
-        let tour = Rows { visitor: self, rows, visited: Cell::new(0), take: RefCell::new(take) };
-        if !by_formula || pass.formula.is_none() {
-            return pass.function.visit(&tour, cancel);
+        let tour = Rows { visitor: self, route, visited: Cell::new(0), take: RefCell::new(take) };
+        if let Some(function) =
+            pass.function.as_ref().filter(|_| !by_formula || pass.formula.is_none())
+        {
+            return function.visit(&tour, cancel);
         }
         while tour.advance() {
             if cancel.is_raised() {
                 return Err(Error::interrupted());
             }
-            tour.put(&self.outputs(pass, cancel)?);
+            tour.put(&pass.outputs(self, cancel)?);
         }
         Ok(())
     }
@@ -106,7 +102,9 @@ impl Site for Visitor<'_> {
     fn convolved(&self, kernel: usize, layer: usize) -> u64 {
         let (x, y) = self.position.get();
         let Some(simd) = self.simd else {
-            return convolve::by_definition(self.board, kernel, layer, (x, y));
+            return convolve::by_definition(&self.board.model, kernel, layer, |at| {
+                self.value(layer, at)
+            });
         };
         let (source, mut known) = (
             Source::Convolution { kernel: kernel as u8, layer: layer as u8 },
@@ -127,11 +125,26 @@ impl Site for Visitor<'_> {
     }
 }
 
+/// In each of `rows`, so many cells that are `pitch` apart.
+#[derive(Clone, Copy)]
+pub(super) struct Route<'a> {
+    pub rows: &'a [i64],
+    pub first: i64,
+    pub pitch: usize,
+    pub columns: usize,
+}
+
+impl<'a> Route<'a> {
+    pub fn along(rows: &'a [i64], board: &Board) -> Self {
+        Route { rows, first: 0, pitch: 1, columns: board.width }
+    }
+}
+
 type Taker<'a> = &'a mut dyn FnMut(i64, i64, &[u64]);
 
 struct Rows<'a> {
     visitor: &'a Visitor<'a>,
-    rows: &'a [i64],
+    route: Route<'a>,
     visited: Cell<usize>,
     take: RefCell<Taker<'a>>,
 }
@@ -142,9 +155,11 @@ impl Tour for Rows<'_> {
     }
 
     fn advance(&self) -> bool {
-        let (next, width) =
-            (self.visited.replace(self.visited.get() + 1), self.visitor.board.width);
-        self.rows.get(next / width).map(|&y| self.visitor.at((next % width) as i64, y)).is_some()
+        let (next, Route { rows, first, pitch, columns }) =
+            (self.visited.replace(self.visited.get() + 1), self.route);
+        rows.get(next / columns)
+            .map(|&y| self.visitor.at(first + (next % columns * pitch) as i64, y))
+            .is_some()
     }
 
     fn put(&self, outputs: &[u64]) {

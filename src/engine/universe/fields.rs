@@ -8,7 +8,7 @@ use crate::base::{Cancel, EngineKind, Grid, Rect, Result, Settings, Topology};
 use crate::cells::FieldValues;
 use crate::engine::model::ModelGrid;
 use crate::engine::{Edit, Snapshot, fold_hash};
-use crate::rule::{Model, Offset, Pass, Place, Site, Surroundings};
+use crate::rule::{Model, Offset, Pass, Place, Site, Surroundings, Update};
 
 impl Universe {
     /// Calls `read` with the bits of a field, which is a layer from 1 on, in one row of the grid.
@@ -100,9 +100,19 @@ impl Universe {
             .fold(0, fold_hash)
     }
 
-    /// Calls `look` with a cell as its rule sees it.
-    pub(crate) fn with_site<T>(&self, x: i64, y: i64, look: impl FnOnce(&dyn Site) -> T) -> T {
+    /// Calls `look` with a cell as its rule sees it, or else with its block and its corner in that.
+    pub(crate) fn with_site<T>(
+        &self,
+        x: i64,
+        y: i64,
+        look: impl FnOnce(&dyn Site, usize) -> T,
+    ) -> T {
         let (grid, generation) = (self.grid(), self.generation.wrapping_u64());
+        let first = self.rule().model().and_then(|model| model.passes.first());
+        let has_blocks = first.is_some_and(|pass| pass.update == Update::Blocks);
+        let [dx, dy] = [x, y].map(|along| (along ^ generation as i64) & i64::from(has_blocks));
+        let (x, y) = grid.resolve(x - dx, y - dy).unwrap_or((x - dx, y - dy));
+        let look = |site: &dyn Site| look(site, (dx + 2 * dy) as usize);
         if let Some(engine) = self.engine.as_model() {
             return engine.with_site(x, y, generation, look);
         }
@@ -110,11 +120,8 @@ impl Universe {
             grid.resolve(x + i64::from(dx), y + i64::from(dy)).map_or(0, |(x, y)| self.get(x, y))
         };
         let draw = |number| RowDraws::new(self.settings().seed, generation, y, number).at(x);
-        look(&Surroundings {
-            state_at: &state_at,
-            draw: &draw,
-            place: Place::on(grid, x, y, generation),
-        })
+        let place = Place::on(grid, x, y, generation);
+        look(&Surroundings { state_at: &state_at, draw: &draw, place })
     }
 
     /// The cells of `area`, which starts at (0, 0), in the engine that can apply any function.

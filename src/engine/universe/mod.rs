@@ -2,6 +2,7 @@
 
 mod colors;
 mod fields;
+mod history;
 mod totals;
 
 use super::auto::Chooser;
@@ -36,7 +37,8 @@ pub struct Universe {
 
 impl Universe {
     /// An empty universe at generation 0. It is an error if the rule, grid and engine do not go
-    /// together, or the grid needs more than the memory limit.
+    /// together, or the grid needs more than the memory limit. Under a rule in one dimension the cells
+    /// are one row, and the height of `grid` is the number of generations that it remembers.
     pub fn new(rule: Rule, grid: Grid, settings: Settings) -> Result<Universe> {
         Universe::with_factory(Factory::new(rule, grid, settings)?)
     }
@@ -64,7 +66,7 @@ impl Universe {
         let is_alike = rule.states() == self.rule().states()
             && rule.is_compiled() == self.rule().is_compiled();
         if !is_alike || !self.engine.retune(&rule) {
-            *self = self.rebuilt(rule, self.grid(), self.settings())?;
+            *self = self.rebuilt(rule, self.frame(), self.settings())?;
         } else {
             self.factory.retune(rule);
             // Tiles may no longer suit the rule, or may now.
@@ -174,8 +176,17 @@ impl Universe {
         self.paint(rect, |band| soup::rows(band, band.y.abs_diff(rect.y), density, seed))
     }
 
-    /// Replaces all cells with the pattern's, where they stand. Its rule and generation are ignored.
+    /// Replaces all cells with the pattern's, where they stand. Its rule and generation are ignored,
+    /// except that in one dimension its rows are the history that ends at its generation.
     pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        if self.rule().is_a_line() {
+            self.load_history(pattern)
+        } else {
+            self.load_present(pattern)
+        }
+    }
+
+    pub(crate) fn load_present(&mut self, pattern: &Pattern) -> Result<()> {
         self.check(pattern.bbox(), pattern.highest_state())?;
         let may_keep_tree = pattern.is_tree()
             && self.chooser.is_some()
@@ -218,8 +229,13 @@ impl Universe {
         self.engine.read(rect.intersect(self.factory.grid.rect()))
     }
 
-    /// All the cells, where they stand.
+    /// All the cells, where they stand. In one dimension it is the history, oldest at the top.
     pub fn to_pattern(&self) -> Pattern {
+        let cells = self.shown(Universe::present);
+        if self.rule().is_a_line() { cells.with_generation(self.generation.clone()) } else { cells }
+    }
+
+    pub(crate) fn present(&self) -> Pattern {
         let states =
             if self.rule().has_states() { self.engine.export() } else { Pattern::default() };
         states.with_fields(self.read_fields(self.grid().rect()))

@@ -3,7 +3,7 @@
 use crate::base::{Grid, Rect, Result, Topology};
 use crate::config::{Config, Keys, Origin, Precedence};
 use crate::experiment::Script;
-use crate::experiment::load::PatternFile;
+use crate::experiment::load::{LoadedRule, PatternFile};
 use crate::experiment::wording::{describe, size_of};
 
 /// A grid, and the part of it that is seeded.
@@ -65,16 +65,16 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// `suffix` is that of the rule that won, and `precedence` says who gave that rule.
+/// `precedence` says who gave the rule that won.
 pub(super) fn choose(
     config: &Config,
-    suffix: Option<Grid>,
+    rule: &LoadedRule,
     precedence: Precedence,
     pattern: Option<&PatternFile>,
     scripts: &[&Script],
     notices: &mut Vec<String>,
 ) -> Result<Shape> {
-    let (options, written) = (config.options(), config.written());
+    let (options, written, suffix) = (config.options(), config.written(), rule.grid);
     let header = |precedence| {
         pattern.filter(|file| file.precedence == precedence).and_then(|file| file.grid)
     };
@@ -83,7 +83,8 @@ pub(super) fn choose(
         None => None,
     };
     let is_pattern = config.pattern_file().is_some();
-    let topology = if is_pattern { Topology::Unbounded } else { Topology::Torus };
+    let has_an_end = rule.rule.model().is_some_and(|model| model.margolus_table().is_none());
+    let topology = if is_pattern && !has_an_end { Topology::Unbounded } else { Topology::Torus };
     let mut draft = Draft { topology, size: config.dims(), suffix: None, last_key: None };
 
     draft.apply_plugins(scripts, Precedence::Config);

@@ -85,7 +85,8 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
             [file_script, rule.script].into_iter().flatten().find(|index| has_seed(loader, index)),
         );
         // Fields start at their first values.
-        let wants_soup = seeding.scripts.is_empty() && rule.rule.has_states();
+        let wants_soup =
+            seeding.scripts.is_empty() && rule.rule.has_states() && !rule.rule.is_a_line();
         seeding.density = wants_soup.then_some(DEFAULT_DENSITY);
     }
     if let Some(index) = script.filter(|index| !has_seed(loader, index) && saved.is_none()) {
@@ -127,7 +128,7 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
     let scripts = Vec::from_iter(order.iter().map(|&index| &loader.scripts[index]));
     let shape = grid::choose(
         config,
-        rule.grid,
+        &rule,
         precedence,
         seeding.pattern.as_ref(),
         &scripts,

@@ -61,9 +61,9 @@ impl Experiment {
                 ));
                 continue;
             }
-            let values = read_field(line, self.universe.grid().rect())
+            let values = read_field(line, self.universe.frame().rect())
                 .map_err(|error| text.origin.blame(error))?;
-            self.universe.write_fields(&values);
+            self.universe.write_shown_fields(&values);
         }
         Ok(())
     }

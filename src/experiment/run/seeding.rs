@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::base::{Cancel, Grid, Rect, Result};
+use crate::base::{Cancel, Error, Grid, Rect, Result};
 use crate::experiment::load::PatternFile;
 use crate::experiment::resolve::Seeding;
 use crate::experiment::spec::Fingerprint;
@@ -28,6 +28,8 @@ impl Experiment {
             self.set_up_again(&scripts, cancel)?;
         } else if let Some(density) = density {
             self.universe.randomize(self.spec.area, density, self.spec.seed)?;
+        } else if self.universe.rule().is_a_line() && pattern.is_none() && scripts.is_empty() {
+            self.universe.set(self.spec.area.width as i64 / 2, 0, 1)?;
         }
         if let Some(file) = &pattern {
             let alone = is_saved || density.is_none();
@@ -67,9 +69,22 @@ impl Experiment {
         alone: bool,
         fingerprint: &mut DefaultHasher,
     ) -> Result<()> {
-        let (grid, limit) = (self.universe.grid(), self.universe.settings().memory_limit());
-        let placed = file.placed(grid)?;
-        if alone {
+        let (grid, limit) = (self.universe.frame(), self.universe.settings().memory_limit());
+        let (mut placed, is_a_line) = (file.placed(grid)?, self.universe.rule().is_a_line());
+        // Only the file of a run on the same grid says where the newest row is.
+        let is_history =
+            is_a_line && file.grid == Some(grid) && !placed.generation().is_zero() && alone;
+        if let Some(cells) = placed.bbox().filter(|_| is_a_line && !is_history) {
+            if cells.height > 1 {
+                let error = Error::new(format!(
+                    "a rule in one dimension starts from a pattern of one row, not {}",
+                    cells.height
+                ));
+                return Err(error.help("a saved history goes on only with the grid that it names"));
+            }
+            placed = placed.translated(0, -cells.y)?;
+        }
+        if alone && is_history == is_a_line {
             self.universe.load(&placed)?;
         } else {
             self.universe.overlay(&*placed.flatten(limit)?)?;
@@ -80,7 +95,7 @@ impl Experiment {
         } else {
             (placed.flatten(limit)?, file.pattern.generation()).hash(fingerprint);
         }
-        if let Some(cells) = placed.bbox() {
+        if let Some(cells) = placed.bbox().filter(|_| !is_a_line) {
             self.spec.first_view = if alone {
                 view_around(cells, self.spec.area, grid)
             } else {

@@ -13,7 +13,7 @@ impl Experiment {
 
     /// The object that `--json` prints.
     pub(crate) fn summary(&self) -> Value {
-        let (universe, grid) = (&self.universe, self.universe.grid());
+        let (universe, grid) = (&self.universe, self.universe.frame());
         let bbox = match universe.engine() {
             // Only a tree reaches beyond the coordinates that a rectangle can hold.
             EngineKind::HashLife => json!(universe.to_pattern().exact_bbox().map(|bbox| {
@@ -61,7 +61,7 @@ impl Experiment {
             self.universe.generation(),
             self.universe.population(),
             self.rule_label(),
-            describe(self.universe.grid()),
+            describe(self.universe.frame()),
             self.spec.seed,
             self.progress.stepping.as_secs_f64(),
             self.engine().name(),

@@ -10,7 +10,7 @@ mod supply;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::base::{Cancel, Error, Grid, Result, Topology};
-use crate::rule::ir::{Formula, Source, Span};
+use crate::rule::ir::{Formula, Graph, Source, Span};
 use crate::simd::Backend;
 use crate::simd::lanes::{Buffers, CHUNK, Line, Runner, Width};
 pub(crate) use passes::MOST_NEIGHBORS_ADDED;
@@ -74,7 +74,10 @@ pub(crate) struct RowKernel {
 struct Shape {
     grid: Grid,
     width: usize,
-    written: Vec<usize>,
+    /// Each output that it writes, with the bytes of its lanes.
+    written: Vec<(usize, Width)>,
+    /// How far apart its cells are: 1, or 2 for blocks.
+    pitch: usize,
     backend: Backend,
 }
 
@@ -109,15 +112,19 @@ impl Code {
         } else {
             Lookups::OneByOne
         };
-        let graph =
-            passes::prepared(formula.graph(), Facts { grid: shape.grid, generations, lookups });
+        // A block may start beyond a plane's edge.
+        let area = shape.grid.rect().grown(shape.pitch as u64 - 1);
+        let graph = passes::prepared(
+            formula.graph(),
+            Facts { grid: shape.grid, area, generations, lookups },
+        );
         let strip = shape.width.next_multiple_of(CHUNK).min(LONGEST_STRIP);
         let (program, inputs, workspace) = lower::lower(&graph, &shape.written, strip);
         let cost = program.cost();
         Code {
             runner: Runner::new(program, shape.backend),
             inputs,
-            supply: Supply::new(graph, workspace),
+            supply: Supply::new(graph, workspace, shape.pitch),
             generations,
             cost,
         }
@@ -127,8 +134,21 @@ impl Code {
 /// About how many instructions a formula takes for as many cells as a vector has bytes.
 pub(super) fn cost(formula: &Formula) -> u32 {
     let grid = Grid::new(Topology::Torus, 1024, 1024).unwrap_or(Grid::UNBOUNDED);
-    let facts = Facts { grid, generations: GENERATIONS[0], lookups: Lookups::ByShuffles };
-    lower::lower(&passes::prepared(formula.graph(), facts), &[0], 1024).0.cost()
+    let facts = Facts {
+        grid,
+        area: grid.rect(),
+        generations: GENERATIONS[0],
+        lookups: Lookups::ByShuffles,
+    };
+    lower::lower(&passes::prepared(formula.graph(), facts), &[(0, 1)], 1024).0.cost()
+}
+
+/// With the tables and the cheaper arithmetic that a kernel for single cells gains from too.
+pub(super) fn prepared_for_one_cell(graph: &Graph, grid: Grid) -> Graph {
+    passes::prepared(
+        graph,
+        Facts { grid, area: grid.rect(), generations: Span::ALL, lookups: Lookups::ByShuffles },
+    )
 }
 
 impl RowKernel {
@@ -140,7 +160,33 @@ impl RowKernel {
         written: Vec<usize>,
         backend: Backend,
     ) -> RowKernel {
-        let shape = Shape { grid, width, written, backend };
+        let written = written.into_iter().map(|output| (output, lane_of(output))).collect();
+        RowKernel::with_shape(formula, Shape { grid, width, written, pitch: 1, backend })
+    }
+
+    /// For rows of up to `width` blocks. It writes the four corners of each of `layers`.
+    pub fn for_blocks(
+        formula: &Formula,
+        grid: Grid,
+        width: usize,
+        layers: &[usize],
+        backend: Backend,
+    ) -> RowKernel {
+        let corners =
+            |&layer: &usize| (0..4).map(move |corner| (4 * layer + corner, lane_of(layer)));
+        RowKernel::with_shape(
+            formula,
+            Shape {
+                grid,
+                width,
+                written: layers.iter().flat_map(corners).collect(),
+                pitch: 2,
+                backend,
+            },
+        )
+    }
+
+    fn with_shape(formula: &Formula, shape: Shape) -> RowKernel {
         RowKernel {
             code: Code::new(formula, &shape, 0),
             formula: formula.clone(),
@@ -204,10 +250,10 @@ impl RowKernel {
         supply.start(supplies, self.versions, moment);
         supply.start_row(supplies, moment);
         faults.clear();
-        let lanes = self.shape.written.iter().map(|&output| usize::from(lane_of(output)));
+        let lanes = self.shape.written.iter().map(|&(_, lane)| usize::from(lane));
         for first in (0..row.cells).step_by(supply.strip) {
             let cells = supply.strip.min(row.cells - first);
-            supply.start_strip(supplies, row.x + first as i64, cells);
+            supply.start_strip(supplies, row.x + (first * self.shape.pitch) as i64, cells);
             let sources = inputs.iter().enumerate().map(|(number, &input)| {
                 let (bytes, start) = source(number, input);
                 (bytes, start + first * usize::from(input.width()))

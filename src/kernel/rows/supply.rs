@@ -20,6 +20,7 @@ pub(super) struct Supply {
     /// By how often they vary; the last are the rows.
     chores: [Chores; 5],
     bytes: usize,
+    pitch: usize,
     pub strip: usize,
     pub faults: Option<usize>,
 }
@@ -45,7 +46,7 @@ pub(super) struct Moment<'a> {
 }
 
 impl Supply {
-    pub fn new(graph: Graph, workspace: Workspace) -> Supply {
+    pub fn new(graph: Graph, workspace: Workspace, pitch: usize) -> Supply {
         let (mut chores, mut faults): ([Chores; 5], _) = Default::default();
         for id in graph.ids().filter(|&id| graph[id].varies < Varies::ByCell) {
             chores[graph[id].varies as usize].nodes.push(id);
@@ -68,7 +69,7 @@ impl Supply {
             };
             chores[varies as usize].items.push(item);
         }
-        Supply { graph, chores, bytes: workspace.bytes, strip: workspace.strip, faults }
+        Supply { graph, chores, bytes: workspace.bytes, pitch, strip: workspace.strip, faults }
     }
 
     /// Brings up to date what is the same for a whole generation.
@@ -105,7 +106,7 @@ impl Supply {
                 Content::X => write(
                     plane,
                     item.width,
-                    (0..padded).map(|at| (x as u64).wrapping_add(at as u64)),
+                    (0..padded).map(|at| (x as u64).wrapping_add((at * self.pitch) as u64)),
                 ),
                 Content::Real => {
                     write(plane, 1, (0..padded).map(|at| u64::from(at < cells).wrapping_neg()))

@@ -22,7 +22,7 @@ struct Saved;
 pub(super) fn open(path: &Path, experiment: &Experiment) -> Result<Box<dyn Writer>> {
     // Floats hardly compress, and base64 takes a third more.
     let universe = experiment.universe();
-    if universe.grid().rect().area() * 11 * universe.rule().fields().len() as u128
+    if universe.frame().rect().area() * 11 * universe.rule().fields().len() as u128
         > u128::from(MAX_FILE_BYTES)
     {
         return Err(Error::io(
@@ -82,19 +82,19 @@ pub(super) fn later(experiment: &Experiment, path: &Path) -> Result<(LaterFile, 
 }
 
 fn keys(experiment: &Experiment, path: &Path, params: Table) -> Table {
-    let (config, grid) = (experiment.config(), experiment.universe().grid());
+    let (config, grid) = (experiment.config(), experiment.universe().frame());
     let script = |script: &Script| Value::from(reference(&script.source, path));
     let mut rule = experiment
         .spec()
         .rule_source
         .as_ref()
         .map_or(experiment.spec().rule_text.clone(), |source| reference(source, path));
-    if Grid::new(grid.topology(), experiment.area().width, experiment.area().height) != Ok(grid) {
+    if Grid::new(grid.topology(), experiment.dims().width, experiment.dims().height) != Ok(grid) {
         rule += &grid.suffix();
     }
     let plugins: Vec<Value> = experiment.plugins().further().map(script).collect();
     let mut keys = table([
-        ("DIMS", Some((experiment.area().width, experiment.area().height).to_toml())),
+        ("DIMS", Some((experiment.dims().width, experiment.dims().height).to_toml())),
         ("rule", Some(rule.into())),
         ("topology", Some(grid.topology().name().into())),
         ("seed", Some(experiment.seed().to_toml())),

@@ -38,7 +38,12 @@ impl Rule {
             |reason| Error::new(format!("cannot decide whether the rules are equal: {reason}"));
         const UNPROVEN: &str =
             "they agree on every neighbourhood tried, but a proof is too much work";
-        if let Some(model) = self.model().or(other.model()) {
+        if self.model().is_some()
+            && self.canonical().is_some()
+            && self.canonical() == other.canonical()
+        {
+            return Ok(None);
+        } else if let Some(model) = self.model().or(other.model()) {
             let error = Error::new(format!(
                 "a rule with {} cannot be compared cell by cell",
                 model.trait_name()

@@ -143,6 +143,12 @@ impl Builder {
         if let Range::Int(span) = range { self.assume(a, span) } else { a }
     }
 
+    /// The entry of a table of constants.
+    pub fn look_up(&mut self, index: Id, entries: impl IntoIterator<Item = i64>) -> Id {
+        let entries = entries.into_iter().map(|entry| self.int(entry)).collect();
+        self.add(Op::Lookup(index, entries))
+    }
+
     pub fn one_if(&mut self, test: Id) -> Id {
         let (one, zero) = (self.int(1), self.int(0));
         self.select(test, one, zero)
@@ -196,7 +202,8 @@ impl Builder {
     /// The operation as it stands, for a pass that has chosen this form.
     pub fn verbatim(&mut self, op: Op) -> Id {
         let varies = op.operands().map(|operand| self[operand].varies).max();
-        let varies = varies.filter(|_| !matches!(op, Op::Draw(_)));
+        let varies =
+            varies.filter(|_| !matches!(op, Op::Draw(_) | Op::Locate { .. } | Op::Fetch(..)));
         let range = self.range_of(&op);
         self.node(op, range, varies.unwrap_or(Varies::ByCell))
     }
@@ -236,6 +243,10 @@ impl Builder {
             }
             Op::Assume(a, span) => Range::Int(self.span(a).meet(span).unwrap_or(span)),
             Op::Shifted(a, _) => self[a].range,
+            Op::Locate { .. } => Range::Int(Span::new(0, i64::MAX)),
+            Op::Fetch(0, ..) => Range::Int(Span::new(0, i64::from(self.states) - 1)),
+            Op::Fetch(_, Kind::Float, _) => Range::Float(super::Interval::FINITE),
+            Op::Fetch(..) => Range::Int(Span::ALL),
             _ => unreachable!("{op:?} has a constructor of its own"),
         }
     }

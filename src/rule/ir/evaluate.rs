@@ -30,6 +30,7 @@ impl Graph {
                 Op::Read(Source::Width) => place.dims.0,
                 Op::Read(Source::Height) => place.dims.1,
                 Op::Draw(number) => cell.draw(values[number.index()] as u32).into(),
+                Op::Fetch(layer, _, place) => cell.fetch(layer.into(), values[place.index()]),
                 Op::Begin(number) => {
                     for variable in &self.loops[number as usize].variables {
                         values[variable.carried.index()] = values[variable.first.index()];

@@ -177,6 +177,13 @@ impl Graph {
         builder.finish(outputs, fault)
     }
 
+    pub fn with_output(self, output: impl FnOnce(&mut Builder) -> Id) -> Graph {
+        let mut builder = Builder::continuing(self);
+        let (mut outputs, fault) = (builder.outputs.clone(), builder.fault);
+        outputs.push(output(&mut builder));
+        builder.finish(outputs, fault)
+    }
+
     /// With the nodes that building has left unused made constants, so that no other node moves.
     pub fn swept(self) -> Graph {
         let (uses, blank) = (self.uses(), self.nodes[0].clone());

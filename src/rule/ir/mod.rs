@@ -20,7 +20,7 @@ pub(crate) use builder::Builder;
 pub(crate) use cuts::{Cone, Cut, Cuts};
 pub(crate) use evaluate::MOST_TRIPS;
 pub(crate) use graph::{Graph, Loop, Variable};
-pub(crate) use op::{Binary, Id, Kind, Node, Op, Source, Unary, Varies};
+pub(crate) use op::{Binary, Id, Kind, NOWHERE, Node, Op, Source, Unary, Varies};
 pub(crate) use range::{Interval, Range, Span};
 
 /// A graph and the present values of its inputs. Cloning is cheap.
@@ -64,6 +64,17 @@ impl Formula {
             shared: Arc::new(Shared { graph, is_random, knows_its_place }),
             inputs: inputs.into(),
         }
+    }
+
+    /// One that has no inputs and never fails.
+    pub fn built(
+        states: u16,
+        neighborhood: Neighborhood,
+        outputs: impl FnOnce(&mut Builder) -> Vec<Id>,
+    ) -> Formula {
+        let mut builder = Builder::new(states, neighborhood);
+        let (outputs, fault) = (outputs(&mut builder), builder.bool(false));
+        Formula::new(&builder.finish(outputs, fault), Vec::new())
     }
 
     pub fn with_inputs(&self, inputs: Vec<u64>) -> Formula {

@@ -6,6 +6,9 @@ use super::math::Function;
 use super::{Range, Span};
 use crate::rule::Offset;
 
+/// A place that no update reads.
+pub(crate) const NOWHERE: i64 = 0;
+
 /// A node's place in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Id(pub(super) u32);
@@ -109,6 +112,14 @@ pub(crate) enum Op {
     Assume(Id, Span),
     /// A value as it is for the cell this far to the east.
     Shifted(Id, i32),
+    /// For an update in place: the place of the cell at this dx and dy, for writing or else for
+    /// reading. A write beyond a plane's edge goes [`NOWHERE`].
+    Locate {
+        offset: [Id; 2],
+        writes: bool,
+    },
+    /// What a layer held at a place before this update.
+    Fetch(u8, Kind, Id),
     /// The start of the [`Loop`](super::Loop) of this number.
     Begin(u32),
     /// A variable of that loop, by its place among them.
@@ -138,10 +149,14 @@ impl Op {
     /// A loop's own nodes have none: see [`Loop`](super::Loop).
     pub fn operands(&self) -> impl Iterator<Item = Id> + '_ {
         let (direct, entries): ([Option<Id>; 3], &[Id]) = match *self {
-            Op::Draw(a) | Op::Unary(_, a) | Op::Assume(a, _) | Op::Shifted(a, _) => {
-                ([Some(a), None, None], &[])
+            Op::Draw(a)
+            | Op::Unary(_, a)
+            | Op::Assume(a, _)
+            | Op::Shifted(a, _)
+            | Op::Fetch(_, _, a) => ([Some(a), None, None], &[]),
+            Op::Binary(_, a, b) | Op::Locate { offset: [a, b], .. } => {
+                ([Some(a), Some(b), None], &[])
             }
-            Op::Binary(_, a, b) => ([Some(a), Some(b), None], &[]),
             Op::Select(a, b, c) => ([Some(a), Some(b), Some(c)], &[]),
             Op::Lookup(index, ref entries) => ([Some(index), None, None], entries),
             _ => ([None; 3], &[]),
@@ -160,6 +175,8 @@ impl Op {
             }
             Op::Assume(a, span) => Op::Assume(map(a), span),
             Op::Shifted(a, dx) => Op::Shifted(map(a), dx),
+            Op::Locate { offset, writes } => Op::Locate { offset: offset.map(map), writes },
+            Op::Fetch(layer, kind, place) => Op::Fetch(layer, kind, map(place)),
             ref other => other.clone(),
         }
     }

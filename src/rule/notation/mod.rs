@@ -3,7 +3,9 @@
 mod birth_survival;
 mod cursor;
 pub(super) mod history;
+mod line;
 pub(super) mod map;
+mod margolus;
 mod names;
 mod ranged;
 mod unknown;
@@ -26,6 +28,8 @@ const NOTATIONS: &[Notation] = &[
     ranged::NOTATION,
     wireworld::NOTATION,
     history::NOTATION,
+    margolus::NOTATION,
+    line::NOTATION,
 ];
 
 /// One way of writing rules.

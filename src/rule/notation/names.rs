@@ -71,6 +71,7 @@ const NAMES: &[(&str, &str)] = &[
     ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
     ("ModernArt", "R10,C255,M1,S2..3,B3..3,NM"),
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+    ("Billiard Ball Machine", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
     ("LifeHistory", "LifeHistory"),
     ("WireWorld", "WireWorld"),
 ];

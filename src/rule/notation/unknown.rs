@@ -18,7 +18,6 @@ pub(super) fn diagnose(text: &str, others: &[String]) -> Option<Error> {
         }
         _ if lower.ends_with("super") => "Super rules",
         _ if lower.ends_with("investigator") => "Investigator rules",
-        _ if cursor.has_number_after("m") && lower.contains(',') => "Margolus rules",
         _ if lower.contains('|') => "alternating rules",
         _ => "",
     };

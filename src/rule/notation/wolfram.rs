@@ -30,7 +30,8 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
     let number = cursor.number(0..=255, |n| format!("rule {n}: Wolfram's numbers end at 255"))?;
     cursor.finish()?;
     if number % 2 == 1 {
-        return Err(start.unsupported("odd Wolfram rules, which fill the whole plane at once"));
+        let error = start.unsupported("odd Wolfram rules, which fill the whole plane at once");
+        return Err(error.help(format!("`Rule {number}` runs it in one dimension")));
     }
     Ok(Parsed::from_table(2, table(number), BlockNeighbors::Moore))
 }

@@ -84,7 +84,8 @@ impl Compiler {
     pub fn pass(&self) -> Option<Pass> {
         let present = self.present.as_ref()?;
         Some(Pass {
-            function: Arc::clone(present.rule.function()?),
+            update: self.function.scope.update,
+            function: present.rule.function().cloned(),
             formula: present.formula.clone(),
         })
     }

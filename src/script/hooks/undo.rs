@@ -61,7 +61,7 @@ impl Undo {
 
     pub fn keep_board(&mut self, universe: &Universe) {
         if self.room.take().is_some() {
-            self.log.push(Overwritten::Board(Box::new(universe.to_pattern())));
+            self.log.push(Overwritten::Board(Box::new(universe.present())));
         }
     }
 
@@ -82,7 +82,7 @@ impl Undo {
                 Overwritten::Area(area) => universe.put_back(area.0, &area.1),
                 Overwritten::Fields(values) => universe.write_fields(&values),
                 Overwritten::Board(board) if board.is_tree() || board.fields().is_some() => {
-                    universe.load(&board)?
+                    universe.load_present(&board)?
                 }
                 Overwritten::Board(board) => {
                     universe.put_back(Rect::EVERYTHING, &*board.flatten(u64::MAX)?)

@@ -76,7 +76,10 @@ function cell.random(self, extra)
   return draw(current, false)
 end
 
-function cell.convolve(_, ...) return column("convolve", ...) end
+-- The host says why these are not for this rule.
+for _, method in ipairs { "convolve", "set", "swap" } do
+  cell[method] = function(_, ...) return column(method, ...) end
+end
 
 core.seal("cell", cell, function(_, field) return (fields[field] or field_column(field))[current] end)
 

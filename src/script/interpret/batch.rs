@@ -128,7 +128,7 @@ impl Batch<'_> {
             }
             other => {
                 let returned = other.as_table().and_then(|wrapper| wrapper.raw_get(1).ok());
-                self.rule.outputs(MultiValue::from_iter(returned), |_| 0).map(drop)
+                self.rule.outputs(MultiValue::from_iter(returned), |_, _| 0).map(drop)
             }
         }))
     }

@@ -12,7 +12,9 @@ use mlua::{Function, MultiValue, Table};
 
 use super::sandbox::{Failure, Sandbox};
 use crate::base::{Error, Result};
-use crate::rule::{Offset, Place};
+use crate::rule::{Offset, Place, Update};
+#[cfg(test)]
+pub(super) use query::OF_A_BLOCK;
 pub(super) use query::{Asked, FIELDS, METHODS, Query, Scope};
 pub(super) use results::assignments;
 pub(crate) use single::Explanation;
@@ -122,7 +124,7 @@ impl RuleFunction {
 
     /// The same for the role of a rule, whose result is a state.
     pub fn probe(&self, ask: &Function) -> Result<u8, Failure> {
-        Ok(self.outputs(self.call(ask)?, |_| 0)?[0] as u8)
+        Ok(self.outputs(self.call(ask)?, |_, _| 0)?[0] as u8)
     }
 
     /// The error for a call that failed, with the cell that it was for.
@@ -132,6 +134,10 @@ impl RuleFunction {
         if self.scope.states == 1 {
             return error.help(when);
         }
+        if self.scope.update == Update::Blocks {
+            let [nw, ne, sw, se] = Offset::CORNERS.map(state_at);
+            return error.help(format!("{when}, in the block\n{nw} {ne}\n{sw} {se}"));
+        }
         let range = self.scope.neighborhood.range().min(RANGE_DRAWN) as i32;
         let width = (self.scope.states - 1).to_string().len();
         let show = |offset| match self.scope.sees(offset) {
@@ -140,7 +146,10 @@ impl RuleFunction {
         };
         let row =
             |dy| Vec::from_iter((-range..=range).map(|dx| show(Offset::new(dx, dy)))).join(" ");
-        let rows = Vec::from_iter((-range..=range).map(row)).join("\n");
+        let rows = Vec::from_iter(
+            (-range..=range).filter(|&dy| dy == 0 || !self.scope.is_a_line).map(row),
+        )
+        .join("\n");
         error.help(format!("{when}, in the neighbourhood\n{rows}"))
     }
 }

@@ -7,7 +7,7 @@ use mlua::Value;
 
 use crate::base::random::Probability;
 use crate::base::{Error, Field, Result};
-use crate::rule::{Model, Neighborhood, Offset};
+use crate::rule::{Model, Neighborhood, Offset, Update};
 use crate::script::sandbox::{as_number, as_whole, key_name, state_argument, unknown, wrong};
 
 /// The fields of `cell`. The first nine are the 3x3 block, in row order.
@@ -27,8 +27,11 @@ pub(in crate::script) const FIELDS: [&str; 14] = [
     "width",
     "height",
 ];
-pub(in crate::script) const METHODS: [&str; 7] =
-    ["count", "sum", "at", "chance", "random", "neighbors", "convolve"];
+pub(in crate::script) const METHODS: [&str; 9] =
+    ["count", "sum", "at", "chance", "random", "neighbors", "convolve", "set", "swap"];
+/// What `block` has. The first four are its corners, and the last three its methods.
+pub(in crate::script) const OF_A_BLOCK: [&str; 12] =
+    ["nw", "ne", "sw", "se", "x", "y", "generation", "width", "height", "at", "chance", "random"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::script) enum Query {
@@ -60,6 +63,8 @@ pub(in crate::script) struct Scope {
     pub fields: Arc<[Field]>,
     /// Their names, and whether their weights are integers.
     pub kernels: Vec<(String, bool)>,
+    pub is_a_line: bool,
+    pub update: Update,
 }
 
 impl Scope {
@@ -71,11 +76,23 @@ impl Scope {
             neighborhood: model.neighborhood.clone(),
             fields: Arc::clone(&model.fields),
             kernels,
+            is_a_line: model.is_a_line,
+            update: Update::Synchronous,
         }
     }
 
+    pub fn has(&self, member: &str) -> bool {
+        self.update != Update::Blocks || OF_A_BLOCK.contains(&member)
+    }
+
     pub fn field(&self, name: &str) -> Option<Query> {
+        let corner = OF_A_BLOCK[..4]
+            .iter()
+            .position(|corner| *corner == name)
+            .filter(|_| self.update == Update::Blocks);
         Some(match FIELDS.iter().position(|field| *field == name) {
+            _ if !self.has(name) => return None,
+            _ if let Some(corner) = corner => Query::State(Offset::CORNERS[corner]),
             Some(near @ ..9) => Query::State(Offset::BLOCK[near]),
             Some(far) => {
                 [Query::X, Query::Y, Query::Generation, Query::Width, Query::Height][far - 9]
@@ -123,6 +140,16 @@ impl Scope {
     pub fn query(&self, (member, first, second, third): &Asked) -> Result<Query> {
         let name = member.as_string().and_then(|name| name.to_str().ok());
         match name.as_deref().unwrap_or_default() {
+            name if !self.has(name) => {
+                let error = unknown("field of `block`", &key_name(member), &OF_A_BLOCK);
+                Err(self.layer_named(name.as_bytes()).into_iter().fold(error, |error, _| {
+                    error.help(format!("write `block:at(0, 0, \"{name}\")`"))
+                }))
+            }
+            name @ ("set" | "swap") => Err(Error::new(format!(
+                "`cell:{name}` is only for a rule that updates one cell at a time"
+            ))
+            .help("add `update = \"rows\"` or `update = \"random\"` to the plugin")),
             "count" => self
                 .check_states()
                 .and_then(|()| state_argument(first, self.states))
@@ -137,8 +164,9 @@ impl Scope {
             "chance" => probability(first).map(Query::Chance),
             "random" => Ok(Query::Random),
             "at" => {
-                let layer = if self.fields.is_empty() { 0 } else { self.layer(third)? };
-                self.neighbor(layer, Offset::new(distance(first)?, distance(second)?))
+                let (offset, name) =
+                    self.offset(first, second, third, second.is_number() || second.is_integer())?;
+                self.neighbor(if self.fields.is_empty() { 0 } else { self.layer(name)? }, offset)
             }
             "convolve" => {
                 let names = Vec::from_iter(self.kernels.iter().map(|(name, _)| name.as_str()));
@@ -167,12 +195,31 @@ impl Scope {
         }
     }
 
+    /// An offset and what follows it. Along a line, dy may be left out.
+    pub fn offset<'a>(
+        &self,
+        dx: &Value,
+        second: &'a Value,
+        third: &'a Value,
+        has_dy: bool,
+    ) -> Result<(Offset, &'a Value)> {
+        Ok(match has_dy || !self.is_a_line {
+            true => (Offset::new(distance(dx)?, distance(second)?), third),
+            false => (Offset::new(distance(dx)?, 0), second),
+        })
+    }
+
     /// As a script would write it.
     pub fn spell(&self, query: Query) -> String {
         let name =
             |layer: usize| layer.checked_sub(1).map_or("state", |field| &self.fields[field].name);
-        match query {
-            Query::Field(layer, Offset::CENTER) => format!("cell.{}", name(layer)),
+        let spelling = match query {
+            Query::State(Offset { dx, dy }) if self.update == Update::Blocks => {
+                format!("cell.{}", OF_A_BLOCK[(dx + 2 * dy) as usize])
+            }
+            Query::Field(layer, Offset::CENTER) if self.update != Update::Blocks => {
+                format!("cell.{}", name(layer))
+            }
             Query::Field(layer, Offset { dx, dy }) => {
                 format!("cell:at({dx}, {dy}, \"{}\")", name(layer))
             }
@@ -181,17 +228,25 @@ impl Scope {
                 format!("cell:convolve(\"{}\", \"{}\")", self.kernels[kernel].0, name(layer))
             }
             _ => query.to_string(),
-        }
+        };
+        if self.update == Update::Blocks { spelling.replacen("cell", "block", 1) } else { spelling }
     }
 
     pub fn sees(&self, offset: Offset) -> bool {
-        offset == Offset::CENTER || self.neighborhood.contains(offset)
+        match self.update {
+            Update::Synchronous => offset == Offset::CENTER || self.neighborhood.contains(offset),
+            Update::Blocks => Offset::CORNERS.contains(&offset),
+            Update::Rows | Update::Random => true,
+        }
     }
 
     fn neighbor(&self, layer: usize, offset: Offset) -> Result<Query> {
         let query = if layer == 0 { Query::State(offset) } else { Query::Field(layer, offset) };
         if self.sees(offset) {
             return Ok(query);
+        } else if self.update == Update::Blocks {
+            return Err(Error::new(format!("({}, {}) is outside the block", offset.dx, offset.dy))
+                .help("dx and dy are 0 or 1"));
         }
         Err(Error::new(format!("`{}` is outside the neighbourhood", self.spell(query)))
             .help("the plugin's `neighborhood` and `range` say which cells a rule can see"))
@@ -204,7 +259,7 @@ pub(super) fn probability(value: &Value) -> Result<Probability> {
 }
 
 fn distance(value: &Value) -> Result<i32> {
-    let whole = as_whole(value).ok_or_else(|| wrong("an offset in `cell:at`", "whole", value))?;
+    let whole = as_whole(value).ok_or_else(|| wrong("an offset", "whole", value))?;
     Ok(whole.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
 }
 

@@ -2,8 +2,9 @@
 
 use mlua::{MultiValue, Table, Value};
 
-use super::{Role, RuleFunction, Scope};
+use super::{Asked, Role, RuleFunction, Scope};
 use crate::base::{Error, Field, Result};
+use crate::rule::{Offset, Site, Update};
 use crate::script::sandbox::{Failure, Sandbox, as_state, as_whole, describe, key_name, wrong};
 
 /// The layers that a table such as `{ state = 1, u = 0.5 }` names, each with its bits.
@@ -52,12 +53,13 @@ fn field_bits(field: &Field, value: &Value) -> Result<u64> {
 }
 
 impl RuleFunction {
-    /// `present` gives the cell's bits in a layer.
+    /// `present` gives the bits in a layer at an offset.
     pub(super) fn outputs(
         &self,
         mut results: MultiValue,
-        present: impl Fn(usize) -> u64,
+        present: impl Fn(usize, Offset) -> u64,
     ) -> Result<Vec<u64>, Failure> {
+        let count = results.len();
         let mut next = || results.pop_front().unwrap_or_default();
         let float = |what: &str, value: Value| match value {
             Value::Number(number) => Ok(number.to_bits()),
@@ -77,7 +79,24 @@ impl RuleFunction {
             Role::Measure | Role::Weight => {
                 float("the function's result", next()).map(|bits| vec![0, bits])
             }
-            Role::Rule | Role::Pass(_) | Role::Map => self.next_values(&next(), present),
+            _ if self.scope.update == Update::Blocks && count != 4 => {
+                let error = Error::new(format!(
+                    "a rule on blocks returns 4 results, and this returned {count}"
+                ));
+                Err(error.help("give the new corners in this order: `return nw, ne, sw, se`"))
+            }
+            _ if self.scope.update == Update::Blocks => {
+                let corners = Offset::CORNERS
+                    .into_iter()
+                    .map(|corner| self.next_values(&next(), |layer| present(layer, corner)));
+                let by_layer = |corners: Vec<Vec<u64>>| {
+                    (0..4 * corners[0].len()).map(|at| corners[at % 4][at / 4]).collect()
+                };
+                corners.collect::<Result<_>>().map(by_layer)
+            }
+            Role::Rule | Role::Pass(_) | Role::Map => {
+                self.next_values(&next(), |layer| present(layer, Offset::CENTER))
+            }
         };
         outputs.map_err(|error| Failure::new(error, self.sandbox.last_return_line()))
     }
@@ -86,6 +105,7 @@ impl RuleFunction {
         let mut values = Vec::from_iter((0..=self.scope.fields.len()).map(present));
         match (result, as_state(result, self.scope.states).filter(|_| self.scope.states > 1)) {
             (_, Some(state)) => values[0] = state.into(),
+            (Value::Nil, _) if self.scope.update.is_in_place() => {}
             (Value::Table(table), _) if !self.sandbox.is_sealed(table) => {
                 assignments(&self.sandbox, &self.scope, table)?
                     .into_iter()
@@ -94,6 +114,47 @@ impl RuleFunction {
             _ => return Err(self.not_a_state(result)),
         }
         Ok(values)
+    }
+
+    /// Carries out `cell:set` or `cell:swap`, and says whether that is what was asked.
+    pub(super) fn write(
+        &self,
+        (member, first, second, third): &Asked,
+        cell: &dyn Site,
+    ) -> Result<bool> {
+        let (scope, layers) = (&self.scope, 0..=self.scope.fields.len());
+        match member.as_string().filter(|_| scope.update.is_in_place()) {
+            Some(name) if name == "swap" => {
+                let (there, _) = scope.offset(first, second, third, !second.is_nil())?;
+                for layer in layers {
+                    let [own, theirs] =
+                        [Offset::CENTER, there].map(|offset| cell.value(layer, offset));
+                    cell.write(layer, there, own)
+                        .then(|| cell.write(layer, Offset::CENTER, theirs));
+                }
+            }
+            Some(name) if name == "set" => {
+                let (there, contents) = scope.offset(first, second, third, !third.is_nil())?;
+                let values =
+                    match (contents, as_state(contents, scope.states).filter(|_| scope.states > 1))
+                    {
+                        (_, Some(state)) => vec![(0, state.into())],
+                        (Value::Table(table), _) if !self.sandbox.is_sealed(table) => {
+                            assignments(&self.sandbox, scope, table)?
+                        }
+                        _ => {
+                            return Err(wrong(
+                                "the last argument of `cell:set`",
+                                "one of the rule's states, or a table of fields",
+                                contents,
+                            ));
+                        }
+                    };
+                values.into_iter().for_each(|(layer, bits)| _ = cell.write(layer, there, bits));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn not_a_state(&self, returned: &Value) -> Error {

@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-use mlua::{Function, Value};
+use mlua::{Function, MultiValue, Value};
 
 use super::batch::{BATCH_CELLS, RANDOM_OCCASION};
 use super::{Asked, Query, Role, RuleFunction, draw_to_unit};
 use crate::base::{Cancel, Error, Result};
-use crate::rule::{Offset, Site, Tour};
+use crate::rule::{Offset, Site, Tour, Update};
 use crate::script::sandbox::{Failure, Halt, describe, raise};
 
 const MOST_QUESTIONS: usize = 200;
@@ -82,7 +82,8 @@ impl RuleFunction {
         self.report(Failure::new(error, failure.line), cell.place(), |offset| cell.state(offset))
     }
 
-    pub(in crate::script) fn explain(&self, cell: &dyn Site) -> Result<Explanation> {
+    /// In a block it is about one `corner`.
+    pub(in crate::script) fn explain(&self, cell: &dyn Site, corner: usize) -> Result<Explanation> {
         let (mut questions, _turn) = (Vec::new(), self.sandbox.take_turn());
         // The window waits for the answer, so the call ends as soon as it may.
         let cancel = Cancel::new();
@@ -108,13 +109,14 @@ impl RuleFunction {
             Some(_) => "the rule takes too long to follow".into(),
             None => format!("the rule fails: {}", failure.error.message()),
         });
-        let outputs = result.unwrap_or_default();
+        let pitch = if self.scope.update == Update::Blocks { 4 } else { 1 };
+        let outputs = Vec::from_iter(result.into_iter().flatten().skip(corner).step_by(pitch));
         let changed = self
             .scope
             .fields
             .iter()
             .zip(outputs.iter().enumerate().skip(1))
-            .filter(|&(_, (layer, &bits))| bits != cell.value(layer, Offset::CENTER));
+            .filter(|&(_, (layer, &bits))| bits != cell.value(layer, Offset::CORNERS[corner]));
         let changes = changed
             .map(|(field, (_, &bits))| format!("{} becomes {}", field.name, field.show(bits)))
             .collect();
@@ -138,16 +140,19 @@ impl RuleFunction {
         let is_slow = self.scope.neighborhood.size() > 100;
         let ask = |_: &mlua::Lua, asked: Asked| {
             is_slow.then(|| sandbox.meter().check()).transpose()?;
+            if self.write(&asked, cell).map_err(raise)? {
+                return Ok(MultiValue::new());
+            }
             let query = self.scope.query(&asked).map_err(raise)?;
             let answer = self.answer(query, cell, &draws);
             hear(query, &answer);
-            Ok(answer)
+            Ok(MultiValue::from_iter([answer]))
         };
         sandbox.own(sandbox.lua.scope(|scope| {
             let ask: Function = scope.create_function_mut(ask)?;
             Ok(work(&|| {
                 draws.set(0);
-                self.outputs(self.call(&ask)?, |layer| cell.value(layer, Offset::CENTER))
+                self.outputs(self.call(&ask)?, |layer, offset| cell.value(layer, offset))
             }))
         }))
     }

@@ -21,7 +21,11 @@ pub(in crate::script) enum Weights {
     Computed(Function),
 }
 
-pub(super) fn kernels(sandbox: &Sandbox, value: &Value) -> Result<Vec<KernelSpec>> {
+pub(super) fn kernels(
+    sandbox: &Sandbox,
+    value: &Value,
+    is_a_line: bool,
+) -> Result<Vec<KernelSpec>> {
     let example = "a table such as `{ blur = { { 1, 2, 1 } } }`";
     let table = value
         .as_table()
@@ -34,12 +38,13 @@ pub(super) fn kernels(sandbox: &Sandbox, value: &Value) -> Result<Vec<KernelSpec
     entries
         .into_iter()
         .map(|(name, value)| {
-            kernel(sandbox, printable(&name), &value).map_err(|error| sandbox.blame(error, &name))
+            kernel(sandbox, printable(&name), &value, is_a_line)
+                .map_err(|error| sandbox.blame(error, &name))
         })
         .collect()
 }
 
-fn kernel(sandbox: &Sandbox, name: String, value: &Value) -> Result<KernelSpec> {
+fn kernel(sandbox: &Sandbox, name: String, value: &Value, is_a_line: bool) -> Result<KernelSpec> {
     let what = format!("the kernel `{name}`");
     let table = value.as_table().ok_or_else(|| {
         wrong(&what, "rows of weights, or a table with `range` and `weight`", value)
@@ -69,6 +74,11 @@ fn kernel(sandbox: &Sandbox, name: String, value: &Value) -> Result<KernelSpec> 
     }
     let (range, weights) = match (range, weight) {
         (Some(range), Some(function)) if rows.is_empty() => (range, Weights::Computed(function)),
+        _ if is_a_line && rows.len() > 1 => {
+            return Err(Error::new(format!(
+                "in one dimension, {what} has one row, as in `{{ {{ 1, 2, 1 }} }}`"
+            )));
+        }
         (None, None) if !rows.is_empty() => matrix(sandbox, &what, &rows)?,
         _ => {
             return Err(Error::new(format!(

@@ -2,6 +2,7 @@
 
 mod fields;
 mod kernels;
+mod passes;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,11 +15,11 @@ use super::interpret::Scope;
 use super::params::{Param, read_params};
 use super::sandbox::{Sandbox, as_whole, key_name, printable, unknown, wrong};
 use crate::base::{Error, Field, MAX_SIDE, Result, Topology};
-use crate::rule::{Edge, Neighborhood, Rule, Transition};
+use crate::rule::{Edge, Neighborhood, Rule, Transition, Update};
 pub(super) use fields::usual_edge;
 pub(super) use kernels::{KernelSpec, Weights};
 
-pub(super) const FIELDS: [&str; 19] = [
+pub(super) const FIELDS: [&str; 21] = [
     "name",
     "states",
     "neighborhood",
@@ -38,8 +39,9 @@ pub(super) const FIELDS: [&str; 19] = [
     "edge",
     "topology",
     "dims",
+    "update",
+    "dimensions",
 ];
-const MOST_PASSES: usize = 64;
 const SHAPES: [&str; 4] = ["moore", "von_neumann", "hex", "circular"];
 const MAX_RANGE: i64 = Neighborhood::MAX_RANGE as i64;
 
@@ -47,7 +49,7 @@ pub(super) enum RuleField {
     Absent,
     Text(String),
     /// One for each pass.
-    Functions(Vec<Function>),
+    Functions(Vec<(Function, Update)>),
 }
 
 pub(super) struct Manifest {
@@ -66,6 +68,7 @@ pub(super) struct Manifest {
     pub dims: Option<(u64, u64)>,
     pub neighborhood: Neighborhood,
     pub is_hexagonal: bool,
+    pub is_a_line: bool,
     pub colors: Vec<[u8; 3]>,
     pub params: Vec<Param>,
     pub rule: RuleField,
@@ -79,7 +82,17 @@ impl Manifest {
         let keys = Keys { sandbox, table };
         keys.refuse_unknown()?;
         let range = keys.read("range", |value| whole("range", value, 1..=MAX_RANGE))?;
-        let shape = keys.read("neighborhood", |value| neighborhood(sandbox, value, range))?;
+        let dimensions = keys.read("dimensions", |value| whole("dimensions", value, 1..=2))?;
+        let is_a_line = dimensions == Some(1);
+        let update = keys.read("update", |value| passes::update(value, is_a_line))?;
+        let shape =
+            keys.read("neighborhood", |value| match neighborhood(sandbox, value, range)? {
+                (shape, _) if is_a_line && shape.spans().iter().any(|span| span.dy != 0) => {
+                    Err(Error::new("in one dimension, every neighbour has a dy of 0")
+                        .help("`range` alone says how far a cell sees"))
+                }
+                shape => Ok(shape),
+            })?;
         let states = keys.read("states", |value| whole("states", value, 2..=256))?;
         let params = keys.read("params", |value| match value {
             Value::Table(table) => read_params(sandbox, table),
@@ -91,16 +104,23 @@ impl Manifest {
         })?;
         let rule = keys.read("rule", |value| match value {
             Value::String(text) => Ok(RuleField::Text(text.to_string_lossy())),
-            Value::Function(function) => Ok(RuleField::Functions(vec![function.clone()])),
-            other => passes(sandbox, other).map(RuleField::Functions),
+            other => passes::passes(sandbox, other, update.unwrap_or_default(), is_a_line)
+                .map(RuleField::Functions),
         })?;
         if let Some(RuleField::Text(text)) = &rule {
-            keys.check_against(text, states, range, shape.as_ref().map(|(shape, _)| shape))?;
+            keys.check_against(
+                text,
+                states,
+                range,
+                shape.as_ref().map(|(shape, _)| shape),
+                (dimensions, update),
+            )?;
         }
         let [seed, on_generation, on_finish] = Hook::ALL.map(|hook| keys.hook(hook));
         let every = keys.read("every", |value| whole("every", value, 1..=i64::MAX))?;
+        let usual_shape = if is_a_line { Neighborhood::along_a_row } else { Neighborhood::moore };
         let (neighborhood, is_hexagonal) =
-            shape.unwrap_or_else(|| (Neighborhood::moore(range.unwrap_or(1) as u32), false));
+            shape.unwrap_or_else(|| (usual_shape(range.unwrap_or(1) as u32), false));
         let fields: Arc<[Field]> =
             keys.read("fields", |value| fields::fields(sandbox, value))?.unwrap_or_default().into();
         let states = states.unwrap_or(if fields.is_empty() { 2 } else { 1 }) as u16;
@@ -109,6 +129,8 @@ impl Manifest {
             neighborhood: neighborhood.clone(),
             fields: Arc::clone(&fields),
             kernels: Vec::new(),
+            is_a_line,
+            update: Update::Synchronous,
         };
         let (edge, colormap) = (
             keys.read("edge", |value| fields::edge(sandbox, &scope, value))?,
@@ -128,7 +150,7 @@ impl Manifest {
             name,
             states,
             kernels: keys
-                .read("kernels", |value| kernels::kernels(sandbox, value))?
+                .read("kernels", |value| kernels::kernels(sandbox, value, is_a_line))?
                 .unwrap_or_default(),
             shown: keys
                 .read("show", |value| scope.layer(value))?
@@ -146,6 +168,7 @@ impl Manifest {
             edge,
             neighborhood,
             is_hexagonal,
+            is_a_line,
             colors: colors.unwrap_or_default(),
             params: params.unwrap_or_default(),
             rule: rule.unwrap_or(RuleField::Absent),
@@ -156,8 +179,9 @@ impl Manifest {
 
     /// Whether its rule takes more than one function of the states.
     pub fn is_a_model(&self) -> bool {
-        let has_passes = matches!(&self.rule, RuleField::Functions(passes) if passes.len() > 1);
+        let has_passes = matches!(&self.rule, RuleField::Functions(passes) if !matches!(passes[..], [(_, Update::Synchronous)]));
         has_passes
+            || self.is_a_line
             || !self.fields.is_empty()
             || !self.kernels.is_empty()
             || self.edge.is_some()
@@ -188,10 +212,12 @@ impl Keys<'_> {
     }
 
     fn check_needs_a_function(&self, rule: &Option<RuleField>) -> Result<()> {
-        for name in ["fields", "kernels", "edge", "color"]
-            .into_iter()
-            .filter(|_| !matches!(rule, Some(RuleField::Functions(_))))
-        {
+        let needing: &[&str] = match rule {
+            Some(RuleField::Functions(_)) => &[],
+            Some(_) => &["fields", "kernels", "edge", "color"],
+            None => &["fields", "kernels", "edge", "color", "update", "dimensions"],
+        };
+        for name in needing {
             self.read(name, |_| {
                 Err::<(), _>(Error::new(format!("`{name}` needs a `rule` that is a function")))
             })?;
@@ -206,6 +232,7 @@ impl Keys<'_> {
         states: Option<i64>,
         range: Option<i64>,
         shape: Option<&Neighborhood>,
+        (dimensions, update): (Option<i64>, Option<Update>),
     ) -> Result<()> {
         let Ok(rule) = Rule::parse(text) else { return Ok(()) };
         let own_shape = match rule.transition() {
@@ -218,6 +245,13 @@ impl Keys<'_> {
         let disagreements = [
             ("states", states.is_some_and(|states| states != i64::from(rule.states()))),
             ("range", range.is_some_and(|range| range != i64::from(rule.range()))),
+            ("dimensions", dimensions.is_some_and(|count| (count == 1) != rule.is_a_line())),
+            (
+                "update",
+                update.is_some_and(|update| {
+                    rule.model().map_or(update != Update::Synchronous, |model| !model.uses(update))
+                }),
+            ),
             ("neighborhood", shape.zip(own_shape).is_some_and(|(shape, own)| *shape != own)),
         ];
         let Some((name, _)) = disagreements.into_iter().find(|(_, differs)| *differs) else {
@@ -244,19 +278,6 @@ fn whole(name: &str, value: &Value, allowed: RangeInclusive<i64>) -> Result<i64>
         };
         wrong(&format!("`{name}`"), &expected, value)
     })
-}
-
-fn passes(sandbox: &Sandbox, value: &Value) -> Result<Vec<Function>> {
-    let expected = "a function, a list of functions or a rule string";
-    let passes = list(sandbox, value)?
-        .filter(|passes| (1..=MOST_PASSES).contains(&passes.len()))
-        .ok_or_else(|| wrong("`rule`", expected, value))?;
-    let pass = |(pass, number): (&Value, usize)| {
-        pass.as_function()
-            .cloned()
-            .ok_or_else(|| wrong(&format!("pass {number} of `rule`"), "a function", pass))
-    };
-    passes.iter().zip(1..).map(pass).collect()
 }
 
 fn topology(value: &Value) -> Result<Topology> {

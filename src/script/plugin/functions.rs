@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlua::Function;
 
 use crate::base::{Cancel, Error, Result};
-use crate::rule::{Edge, Kernel, Model, Offset, Rule};
+use crate::rule::{Edge, Kernel, Model, Offset, Rule, Update};
 use crate::script::compile::{Cause, Compiler, Watch};
 use crate::script::interpret::{CellApi, Role, RuleFunction, Scope};
 use crate::script::manifest::{KernelSpec, Manifest, Weights, usual_edge};
@@ -19,7 +19,7 @@ type Weighing = (RuleFunction, Watch);
 
 pub(super) struct Functions {
     sandbox: Arc<Sandbox>,
-    functions: Vec<Function>,
+    functions: Vec<(Function, Update)>,
     api: CellApi,
     passes: Vec<Compiler>,
     color: Option<Compiler>,
@@ -31,7 +31,7 @@ impl Functions {
     pub fn new(
         sandbox: &Arc<Sandbox>,
         manifest: &Manifest,
-        functions: &[Function],
+        functions: &[(Function, Update)],
     ) -> Result<Functions> {
         if let Some(span) = sandbox.outline.uncalled_method.clone() {
             let call = sandbox.source.get(span.clone()).unwrap_or_default().replace('.', ":");
@@ -44,6 +44,8 @@ impl Functions {
             neighborhood: manifest.neighborhood.clone(),
             fields: Arc::clone(&manifest.fields),
             kernels: Vec::new(),
+            is_a_line: manifest.is_a_line,
+            update: Update::Synchronous,
         };
         Ok(Functions {
             sandbox: Arc::clone(sandbox),
@@ -80,25 +82,22 @@ impl Functions {
             self.passes.clear();
         }
         if self.passes.is_empty() {
-            let compiler = |function, role| {
-                Ok(Compiler::new(Arc::new(RuleFunction::new(
-                    &self.sandbox,
-                    &self.api,
-                    function,
-                    role,
-                )?)))
+            let compiler = |function, role, update| {
+                let mut function = RuleFunction::new(&self.sandbox, &self.api, function, role)?;
+                function.scope.update = update;
+                Ok(Compiler::new(Arc::new(function)))
             };
             let role = |number| if manifest.is_a_model() { Role::Pass(number) } else { Role::Rule };
             self.color = manifest
                 .color
                 .as_ref()
-                .map(|function| compiler(function, Role::Color))
+                .map(|function| compiler(function, Role::Color, Update::Synchronous))
                 .transpose()?;
             self.passes = self
                 .functions
                 .iter()
                 .zip(0..)
-                .map(|(function, number)| compiler(function, role(number)))
+                .map(|((function, update), number)| compiler(function, role(number), *update))
                 .collect::<Result<_>>()?;
         }
         let mut compilers = self.passes.iter_mut().chain(&mut self.color);
@@ -131,6 +130,8 @@ impl Functions {
             shown: manifest.shown,
             colormap: Arc::clone(&manifest.colormap),
             color: self.color.as_ref().and_then(Compiler::pass),
+            is_a_line: manifest.is_a_line,
+            code: None,
         })
     }
 
@@ -175,7 +176,7 @@ impl Functions {
         sandbox.reseed(&[WEIGHTS_OCCASION]);
         sandbox.meter().start(&cancel.without_deadline());
         let mut weights = Vec::new();
-        for dy in -range..=range {
+        for dy in (-range..=range).filter(|&dy| dy == 0 || !self.api.scope.is_a_line) {
             for dx in -range..=range {
                 let value =
                     sandbox.call(weight, (dx, dy, &sandbox.params)).map_err(

@@ -191,7 +191,14 @@ impl Plugin {
         let refusal = || self.sandbox.blame(Error::new("its rule is not a function"), "rule");
         let mut passes = self.functions.iter().flat_map(Functions::passes);
         let first = passes.next().ok_or_else(refusal)?;
-        let mut explanation = universe.with_site(x, y, |cell| first.explain(cell))?;
+        let mut explanation =
+            universe.with_site(x, y, |cell, corner| first.explain(cell, corner))?;
+        if first.scope.update.is_in_place() {
+            explanation.next = None;
+            explanation.note.get_or_insert(
+                "If its turn came now, and before any of its writes, it would ask:".into(),
+            );
+        }
         if passes.next().is_some() {
             explanation.note.get_or_insert("The first of its passes asked:".into());
         }

@@ -26,6 +26,8 @@ pub(crate) enum Command {
     TogglePause,
     Step,
     StepBack,
+    /// Runs a reversible rule backwards, or forwards again.
+    Reverse,
     Seek(Count),
     SetSpeed(Speed),
     Faster,
@@ -204,6 +206,7 @@ pub(crate) struct Frame {
     pub generation: Count,
     pub population: Count,
     pub paused: bool,
+    pub backwards: bool,
     pub speed: Speed,
     /// Generations a second as measured: by the clock, and while the engine was at work.
     pub rates: [f64; 2],

@@ -19,7 +19,7 @@ const HELP: [&str; 4] = [
     "Space pause · Right or N step · Left step back · R restart · Shift+R new seed",
     "+ - speed · C clear · F fit · G follow · [ ] zoom · Shift+arrows pan",
     "Ctrl+Z undo · Ctrl+Y redo · Ctrl+S save",
-    "V another field · H hide this · Q quit",
+    "V another field · B backwards · H hide this · Q quit",
 ];
 const PLAIN: Rgb = [48, 52, 62];
 const WRONG: Rgb = [110, 25, 35];

@@ -15,6 +15,7 @@ const KEYS: [(&str, &[(&str, &str)]); 4] = [
             ("Space", "pause or run"),
             ("Right, N", "one step"),
             ("Left", "one step back"),
+            ("B", "run a reversible rule backwards"),
             ("+  -", "faster, slower"),
             ("R", "restart"),
             ("Shift+R", "new seed"),

@@ -1,7 +1,7 @@
 //! A mistake in a model names its file, line and cause, and costs no board.
 
-use super::{arrays, board};
 use crate::support::Folder;
+use crate::support::arrays::{arrays, board};
 
 const HEAD: &str = "return {\n  fields = { heat = 1, age = { 0, type = 'int' } },\n";
 

@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use super::board;
 use crate::support::Folder;
+use crate::support::arrays::board;
 
 #[test]
 fn insulated_heat_is_conserved_and_evens_out() {

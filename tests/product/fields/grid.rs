@@ -1,7 +1,7 @@
 //! What hooks can do with fields, and what lies beyond an edge.
 
-use super::board;
 use crate::support::Folder;
+use crate::support::arrays::board;
 
 const STILL: &str =
     "states = 3, fields = { u = 0.5, k = { 2, type = 'int' } }, rule = function() return {} end";

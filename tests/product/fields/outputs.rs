@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use super::{board, numbers};
 use crate::support::Folder;
+use crate::support::arrays::{board, numbers};
 
 #[test]
 fn a_saved_experiment_continues_bit_for_bit() {

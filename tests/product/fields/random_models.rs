@@ -3,7 +3,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::{Arrays, arrays, board};
+use crate::support::arrays::{Arrays, arrays, board};
 use crate::support::{Folder, vector_widths};
 
 /// One for each method of convolving, and for integers.

@@ -1,5 +1,7 @@
 //! Runs the `rulelab` binary in a folder of its own.
 
+pub mod arrays;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -172,9 +172,12 @@ fn cheapest(weights: &[(Offset, f64)], range: usize, board: &Board, simd: Simd) 
 }
 
 /// What a convolution means, for one cell.
-pub(super) fn by_definition(board: &Board, kernel: usize, layer: usize, (x, y): (i64, i64)) -> u64 {
-    let (model, value) =
-        (&board.model, |at: Offset| board.get(layer, x + i64::from(at.dx), y + i64::from(at.dy)));
+pub(super) fn by_definition(
+    model: &Model,
+    kernel: usize,
+    layer: usize,
+    value: impl Fn(Offset) -> u64,
+) -> u64 {
     let kernel = &model.kernels[kernel];
     if kernel.is_whole && model.is_whole(layer) {
         return kernel

@@ -8,9 +8,9 @@ mod workspace;
 
 use std::collections::BTreeSet;
 
-use super::{Input, lane_of};
+use super::Input;
 use crate::rule::ir::{Graph, MOST_TRIPS, Op};
-use crate::simd::lanes::{Plane, Program, Scalar, Step};
+use crate::simd::lanes::{Plane, Program, Scalar, Step, Width};
 use emitter::Emitter;
 pub(super) use forms::{lookup_width, width_of};
 pub(super) use workspace::{Content, Item, Number, Workspace};
@@ -24,10 +24,10 @@ struct Shared<'a> {
     functions: Vec<Scalar>,
 }
 
-/// The program writes the outputs of these numbers, and reads the inputs that are returned.
+/// The program writes the outputs of these numbers in these lanes, and reads the inputs that are returned.
 pub(super) fn lower(
     graph: &Graph,
-    written: &[usize],
+    written: &[(usize, Width)],
     strip: usize,
 ) -> (Program, Vec<Input>, Workspace) {
     let mut shared = Shared {
@@ -51,7 +51,7 @@ pub(super) fn lower(
         graph.can_fault().then(|| Plane::Workspace(shared.workspace.place(Content::Faults, 1)));
     let loop_ends = graph.ids().filter(|&id| matches!(graph[id].op, Op::Repeat(_)));
     let outputs =
-        Vec::from_iter(written.iter().map(|&output| (graph.outputs[output], lane_of(output))));
+        Vec::from_iter(written.iter().map(|&(output, width)| (graph.outputs[output], width)));
     let tests = loop_ends.chain([graph.fault]).map(|root| (root, 1));
     let mut emitter =
         Emitter::computing(&mut shared, &Vec::from_iter(tests.chain(outputs.iter().copied())));

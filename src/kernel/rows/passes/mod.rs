@@ -17,6 +17,8 @@ pub(crate) const MOST_NEIGHBORS_ADDED: usize = 440;
 #[derive(Clone, Copy)]
 pub(super) struct Facts {
     pub grid: Grid,
+    /// Where x and y can be.
+    pub area: Rect,
     pub generations: Span,
     pub lookups: Lookups,
 }
@@ -29,7 +31,7 @@ pub(super) fn prepared(graph: &Graph, facts: Facts) -> Graph {
 }
 
 fn specialised(graph: &Graph, facts: Facts) -> Graph {
-    let Rect { x, y, width, height } = facts.grid.rect();
+    let Rect { x, y, width, height } = facts.area;
     let along = |start: i64, length: u64| Span::new(start, start.wrapping_add_unsigned(length - 1));
     graph.rebuilt(|builder, id, _| {
         let Op::Read(source) = graph[id].op else { return None };
@@ -37,8 +39,8 @@ fn specialised(graph: &Graph, facts: Facts) -> Graph {
             Source::X => Some(builder.read(source, along(x, width))),
             Source::Y => Some(builder.read(source, along(y, height))),
             Source::Generation => Some(builder.read(source, facts.generations)),
-            Source::Width => Some(builder.int(width as i64)),
-            Source::Height => Some(builder.int(height as i64)),
+            Source::Width => Some(builder.int(facts.grid.rect().width as i64)),
+            Source::Height => Some(builder.int(facts.grid.rect().height as i64)),
             Source::Count(_) | Source::Sum if graph.neighborhood.size() <= MOST_NEIGHBORS_ADDED => {
                 Some(graph.neighborhood.offsets().fold(builder.int(0), |sum, offset| {
                     let term = term(builder, source, offset);

@@ -30,7 +30,7 @@ impl Evaluator<'_> {
             Some(Query::State(offset))
                 if self.function.scope.states > 1 && self.function.scope.sees(offset) =>
             {
-                (Source::State(offset), Span::ALL)
+                return Ok(Atom::Int(self.value_at(0, offset)).into());
             }
             Some(Query::X) => (Source::X, Span::ALL),
             Some(Query::Y) => (Source::Y, Span::ALL),
@@ -46,7 +46,13 @@ impl Evaluator<'_> {
         let [own, first, second, third] = [0, 1, 2, 3].map(|place| nth(arguments, place));
         let is_cell = self.whose(&own, |atom| *atom == Atom::Cell);
         self.require(is_cell)?;
+        let scope = &self.function.scope;
         let is_plain = match name {
+            _ if !scope.has(name) => return self.fail(),
+            "set" | "swap" if !scope.update.is_in_place() => return self.fail(),
+            "convolve" if !self.writes.is_empty() => {
+                return self.refuse(Reason::Unknown("convolves after it has written".into()));
+            }
             "random" | "neighbors" => self.whose(&first, Atom::is_nil),
             "count" if self.function.scope.states == 1 => return self.fail(),
             "count" => self.whose(&second, |atom| *atom == Atom::Absent),
@@ -68,10 +74,29 @@ impl Evaluator<'_> {
                 })?;
                 Atom::Int(self.count(state)?)
             }
-            "at" => {
-                let (dx, dy) = (self.strictly_whole(&first)?, self.strictly_whole(&second)?);
-                let name = if self.function.scope.fields.is_empty() { NIL } else { third };
-                return self.in_layer(&name, |this, layer| this.neighbor(layer, dx, dy));
+            "at" | "set" | "swap" => {
+                let has_dy = match name {
+                    "set" => third.may_be(|atom| !atom.is_nil()),
+                    "swap" => second.may_be(|atom| !atom.is_nil()),
+                    _ => second.may_be(|atom| atom.number().is_some()),
+                };
+                let (dy, last) = if has_dy || !scope.is_a_line {
+                    (second, third)
+                } else {
+                    (self.int(0), second)
+                };
+                let (dx, dy) = (self.strictly_whole(&first)?, self.strictly_whole(&dy)?);
+                if name == "at" {
+                    let name = if scope.fields.is_empty() { NIL } else { last };
+                    return self.in_layer(&name, |this, layer| this.neighbor(layer, dx, dy));
+                }
+                let offset = self.any_offset([dx, dy])?;
+                if name == "set" {
+                    self.set_cell(offset, &last)?
+                } else {
+                    self.swap_cells(offset)?
+                }
+                return Ok(Vec::new());
             }
             "random" => {
                 let draw = self.draw();
@@ -84,6 +109,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn value_at(&mut self, layer: usize, offset: Offset) -> Id {
+        if self.function.scope.update.is_in_place() {
+            let offset = [offset.dx, offset.dy].map(|along| self.builder.int(along.into()));
+            return self.fetch(layer, offset);
+        }
         let range = if self.function.scope.is_whole(layer) {
             Range::Int(Span::ALL)
         } else {
@@ -117,7 +146,7 @@ impl Evaluator<'_> {
     }
 
     fn sum(&mut self, layer: usize) -> Step<Vec<Value>> {
-        if layer == 0 {
+        if layer == 0 && !self.function.scope.update.is_in_place() {
             return Ok(vec![Atom::Int(self.builder.read(Source::Sum, Span::ALL)).into()]);
         }
         let (scope, mut sum) = (&self.function.scope, None);
@@ -199,8 +228,9 @@ impl Evaluator<'_> {
 
     fn count(&mut self, state: Id) -> Step<Id> {
         let (neighborhood, span) = (&self.function.scope.neighborhood, self.builder.span(state));
-        if span.count() == 1 || neighborhood.size() > NEIGHBORS_FOR_A_COUNT * span.count() as usize
-        {
+        let has_few_states = span.count() == 1
+            || neighborhood.size() > NEIGHBORS_FOR_A_COUNT * span.count() as usize;
+        if has_few_states && !self.function.scope.update.is_in_place() {
             let count =
                 |state| Atom::Int(self.builder.read(Source::Count(state as u8), Span::ALL)).into();
             let (counts, index) = (
@@ -211,7 +241,7 @@ impl Evaluator<'_> {
             return self.as_whole(&count);
         }
         neighborhood.offsets().try_fold(self.builder.int(0), |count, offset| {
-            let neighbor = self.builder.read(Source::State(offset), Span::ALL);
+            let neighbor = self.value_at(0, offset);
             let is_same = self.builder.binary(Binary::Equal, neighbor, state);
             let one = self.builder.one_if(is_same);
             self.spend(1).map(|()| self.builder.binary(Binary::Add, count, one))
@@ -227,6 +257,10 @@ impl Evaluator<'_> {
     }
 
     fn neighbor(&mut self, layer: usize, dx: Id, dy: Id) -> Step<Vec<Value>> {
+        if self.function.scope.update.is_in_place() {
+            let value = self.any_offset([dx, dy]).map(|offset| self.fetch(layer, offset))?;
+            return Ok(vec![self.number(value)]);
+        }
         let range = i64::from(self.function.scope.neighborhood.range());
         let reach = Span::new(-range, range);
         let mut offset = [dx, dy];

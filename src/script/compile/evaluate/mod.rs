@@ -20,6 +20,7 @@ mod rolling;
 mod tables;
 mod value;
 mod world;
+mod writes;
 
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ struct Evaluator<'a> {
     guards: Guards,
     outer: Outer<'a>,
     world: World,
+    /// Those of an update in place, in order.
+    writes: Vec<writes::Write>,
     /// Whether a cell is left to the interpreter.
     fault: Id,
     /// Inside `pcall`: the cells that have met an error, and the error.
@@ -101,6 +104,7 @@ impl<'a> Evaluator<'a> {
             cuts: Cuts::default(),
             guards: Guards::default(),
             outer: Outer::new(inputs),
+            writes: Vec::new(),
             caught: None,
             steps: 0,
             depth: 0,

@@ -1,10 +1,11 @@
 //! Calling the function, and making the formula's outputs from what it returns.
 
+use super::guard::Guard;
 use super::tables::Key;
 use super::value::{Atom, Value, nth};
 use super::{Evaluator, Step};
-use crate::rule::Offset;
 use crate::rule::ir::{Binary, Id, Kind, Source, Span, Unary};
+use crate::rule::{Offset, Update};
 use crate::script::interpret::Role;
 
 impl Evaluator<'_> {
@@ -20,8 +21,10 @@ impl Evaluator<'_> {
         arguments.push(params.into());
         let results = self.call(&rule.into(), arguments)?;
         let Some(count) = self.floats_returned() else {
-            let outputs = self.each_case(&nth(&results, 0), Self::next_values)?;
-            return self.require_finite(&outputs).map(|()| outputs);
+            return match self.function.scope.update {
+                Update::Blocks => self.block_outputs(&results),
+                _ => self.cell_outputs(&nth(&results, 0)),
+            };
         };
         let mut outputs = vec![self.builder.int(0)];
         for place in 0..count {
@@ -30,6 +33,43 @@ impl Evaluator<'_> {
                 _ => this.strictly_float(atom),
             })?);
         }
+        Ok(outputs)
+    }
+
+    fn cell_outputs(&mut self, result: &Value) -> Step<Vec<Id>> {
+        let (present, is_in_place) =
+            (self.present_values(Offset::CENTER), self.function.scope.update.is_in_place());
+        let outputs =
+            self.each_case(result, |this, result| match is_in_place && result.is_nil() {
+                true => Ok(present.clone()),
+                false => this.next_values(result, &present),
+            })?;
+        self.require_finite(&outputs, Guard::ALWAYS);
+        if !is_in_place {
+            return Ok(outputs);
+        }
+        let here = [self.builder.int(0); 2];
+        self.note_writes(here, &present, &outputs);
+        Ok(self.all_writes())
+    }
+
+    fn block_outputs(&mut self, results: &[Value]) -> Step<Vec<Id>> {
+        let has_no_more = self.whose(&nth(results, 4), |atom| *atom == Atom::Absent);
+        self.require(has_no_more)?;
+        let mut outputs = self.any_outputs();
+        for (corner, offset) in Offset::CORNERS.into_iter().enumerate() {
+            let present = self.present_values(offset);
+            let values = self.each_case(&nth(results, corner), |this, result| {
+                this.next_values(result, &present)
+            })?;
+            outputs
+                .iter_mut()
+                .skip(corner)
+                .step_by(4)
+                .zip(values)
+                .for_each(|(output, value)| *output = value);
+        }
+        self.require_finite(&outputs, Guard::ALWAYS);
         Ok(outputs)
     }
 
@@ -48,18 +88,23 @@ impl Evaluator<'_> {
             Some(count) => {
                 [vec![self.builder.int(0)], vec![self.builder.float(0.0); count]].concat()
             }
-            None => self.present_values(),
+            None if self.function.scope.update.is_in_place() => Vec::new(),
+            None if self.function.scope.update == Update::Blocks => {
+                let layers = 0..=self.function.scope.fields.len();
+                layers
+                    .flat_map(|layer| Offset::CORNERS.map(|corner| self.value_at(layer, corner)))
+                    .collect()
+            }
+            None => self.present_values(Offset::CENTER),
         }
     }
 
-    fn present_values(&mut self) -> Vec<Id> {
-        (0..=self.function.scope.fields.len())
-            .map(|layer| self.value_at(layer, Offset::CENTER))
-            .collect()
+    fn present_values(&mut self, offset: Offset) -> Vec<Id> {
+        (0..=self.function.scope.fields.len()).map(|layer| self.value_at(layer, offset)).collect()
     }
 
-    fn next_values(&mut self, result: &Atom) -> Step<Vec<Id>> {
-        let (mut values, mut entries) = (self.present_values(), Vec::new());
+    pub(super) fn next_values(&mut self, result: &Atom, present: &[Id]) -> Step<Vec<Id>> {
+        let (mut values, mut entries) = (present.to_vec(), Vec::new());
         match *result {
             Atom::Table(number) => entries.extend(self.entries(number)?),
             Atom::OuterTable(table) => {
@@ -96,7 +141,7 @@ impl Evaluator<'_> {
     }
 
     /// One test of the sum does for all. If only the sum overflows, Lua finds nothing wrong.
-    fn require_finite(&mut self, outputs: &[Id]) -> Step<()> {
+    pub(super) fn require_finite(&mut self, outputs: &[Id], cells: Guard) {
         let is_in_doubt = |&id: &Id| {
             let interval = self.builder[id].range.interval();
             self.builder.kind(id) == Kind::Float && (interval.may_be_nan || !interval.is_finite())
@@ -105,12 +150,11 @@ impl Evaluator<'_> {
         let Some(sum) =
             doubtful.into_iter().reduce(|sum, id| self.builder.binary(Binary::FloatAdd, sum, id))
         else {
-            return Ok(());
+            return;
         };
         let (size, most) = (self.builder.unary(Unary::Abs, sum), self.builder.float(f64::MAX));
         let is_finite = self.test(Binary::FloatAtMost, size, most);
-        let others = self.guards.not(is_finite);
+        let others = self.guards.choose(is_finite, Guard::NEVER, cells);
         self.leave_to_interpreter(others);
-        Ok(())
     }
 }

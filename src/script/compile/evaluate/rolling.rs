@@ -16,6 +16,8 @@ const FEWEST_TRIPS: usize = 8;
 const MOST_OPERATIONS: [usize; 2] = [400, 4000];
 /// After this many trips it is rolled whatever that costs.
 const MOST_TRIPS: [usize; 2] = [1000, 20_000];
+/// The few cells that go further round a loop with writes are left to the interpreter.
+const MOST_WRITING_TRIPS: usize = 16;
 /// How often the ranges of its variables are widened before it is given up.
 const MOST_TRIALS: usize = 16;
 /// An integer that outgrows its range is given the next of these, which suit the lanes.
@@ -43,6 +45,7 @@ struct Shape {
 struct Checkpoint {
     fault: Id,
     caught: usize,
+    writes: usize,
 }
 
 impl Evaluator<'_> {
@@ -70,7 +73,13 @@ impl Evaluator<'_> {
                 usize::from(exits.len() == *exits_before),
             );
             let is_large = !has_tried && trips >= FEWEST_TRIPS && grown > MOST_OPERATIONS[is_fixed];
-            if let [start] = &start[..]
+            // A formula has a fixed number of writes, so a loop with any is never rolled.
+            if self.writes.len() > checkpoint.writes {
+                if is_fixed == 0 && (trips >= MOST_WRITING_TRIPS || grown > MOST_OPERATIONS[1]) {
+                    states.iter().for_each(|state| self.leave_to_interpreter(state.world.guard));
+                    break;
+                }
+            } else if let [start] = &start[..]
                 && (is_large || trips == MOST_TRIPS[is_fixed])
             {
                 has_tried = true;
@@ -85,6 +94,7 @@ impl Evaluator<'_> {
                     break;
                 }
                 (self.fault, self.caught) = (fault, caught);
+                self.writes.truncate(checkpoint.writes);
             }
         }
         Ok(exits)
@@ -108,7 +118,11 @@ impl Evaluator<'_> {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { fault: self.fault, caught: self.caught.as_ref().map_or(0, Vec::len) }
+        Checkpoint {
+            fault: self.fault,
+            caught: self.caught.as_ref().map_or(0, Vec::len),
+            writes: self.writes.len(),
+        }
     }
 
     /// Tries one trip with ever more general values, until the next trip's are among them.
@@ -141,6 +155,7 @@ impl Evaluator<'_> {
             let (again, left) = self.trip(frame, region.clone(), vec![state])?;
             let [again] = &again[..] else { return Ok(None) };
             if again.locals.captured != start.locals.captured
+                || self.writes.len() > checkpoint.writes
                 || self.builder.operations() - operations
                     > most_operations.saturating_add(variables.len())
             {

@@ -128,8 +128,14 @@ mod tests {
     #[test]
     fn the_possible_answers_are_those_that_real_neighbourhoods_give() {
         let (fields, kernels) = Default::default();
-        let scope =
-            Scope { states: 4, neighborhood: Neighborhood::von_neumann(1), fields, kernels };
+        let scope = Scope {
+            states: 4,
+            neighborhood: Neighborhood::von_neumann(1),
+            fields,
+            kernels,
+            is_a_line: false,
+            update: Default::default(),
+        };
         let offsets: Vec<Offset> = scope.neighborhood.offsets().collect();
         let answer = |query, cells: usize| {
             let mut states = (0..4).map(|index| cells >> (2 * index) & 3);

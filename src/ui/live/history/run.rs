@@ -62,7 +62,7 @@ impl Run {
     /// Adds the present to the timeline, unless the board is too large for one.
     pub fn checkpoint(&mut self) -> Option<Snapshot> {
         let (universe, budget) = (self.universe(), TIMELINE_BUDGET as u64);
-        let cells = universe.grid().dims().map_or(0, |(width, height)| width * height);
+        let cells = universe.frame().dims().map_or(0, |(width, height)| width * height);
         if (cells / 8 > budget / 2 && universe.population().saturating_u64() > budget / 8)
             || cells.saturating_mul(8 * universe.rule().fields().len() as u64) > budget
         {

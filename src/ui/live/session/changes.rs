@@ -117,7 +117,7 @@ impl Session {
     }
 
     pub(super) fn begin_lineage(&mut self, lineage: u64) {
-        self.lineage = lineage;
+        (self.lineage, self.backwards) = (lineage, false);
         self.run.forget_past();
         self.plots = Plots::default();
         self.lens.forget();

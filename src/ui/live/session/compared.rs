@@ -22,7 +22,9 @@ impl ComparedRun {
         let mut config = leader.recipe.config()?;
         config.set_option("rule", &rule)?;
         let run = Run::load(Recipe::new(config), Arc::new(|_: &str| {}), cancel)?;
-        if run.universe().grid() != leader.universe().grid() {
+        if (run.universe().grid(), run.universe().frame())
+            != (leader.universe().grid(), leader.universe().frame())
+        {
             return Err(Error::new(format!(
                 "`{rule}` runs on another grid, so it cannot be compared"
             )));

@@ -31,7 +31,10 @@ impl Session {
             self.keep_drawing();
         }
         let before = (!self.handwork.in_stroke).then(|| self.moment());
-        let outcome = apply(edit, self.run.experiment.universe_mut());
+        let along_the_row =
+            self.run.universe().rule().is_a_line().then(|| on_the_newest_row(edit)).transpose()?;
+        let outcome =
+            apply(along_the_row.as_ref().unwrap_or(edit), self.run.experiment.universe_mut());
         // Only memory can run out halfway, and half an edit is an edit.
         if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::MemoryLimit) {
             return outcome;
@@ -83,6 +86,25 @@ impl Session {
             self.link.lock().unsaved.extend(present.into_iter().map(|board| ("board", board)));
         }
     }
+}
+
+/// The past of a line cannot be changed, so an edit anywhere in its history goes to the present.
+fn on_the_newest_row(edit: &Edit) -> Result<Edit> {
+    let (cell, row) = (|[x, _]: [i64; 2]| [x, 0], |rect: Rect| Rect { y: 0, height: 1, ..rect });
+    Ok(match *edit {
+        Edit::Stroke { from, to, state } => Edit::Stroke { from: cell(from), to: cell(to), state },
+        Edit::Paint { from, to, radius, layer, bits } => {
+            Edit::Paint { from: cell(from), to: cell(to), radius, layer, bits }
+        }
+        Edit::FillField(rect, layer, bits) => Edit::FillField(row(rect), layer, bits),
+        Edit::Fill(rect, state) => Edit::Fill(row(rect), state),
+        Edit::Randomize(rect) => Edit::Randomize(row(rect)),
+        Edit::Clear => Edit::Clear,
+        Edit::Paste(ref cells) => match cells.bbox().unwrap_or_default() {
+            Rect { y, height: ..=1, .. } => Edit::Paste(cells.translated(0, -y)),
+            _ => return Err(Error::new("a rule in one dimension takes a pattern of one row")),
+        },
+    })
 }
 
 fn is_blank(universe: &Universe) -> bool {

@@ -28,7 +28,7 @@ impl Session {
         }
         let nothing =
             if selection.is_some() { "the selection is empty" } else { "the board is empty" };
-        Some(universe.read(rect))
+        Some(universe.shown(|shown| shown.read(rect)))
             .filter(|cells| !cells.is_empty())
             .ok_or_else(|| Error::new(nothing))
     }

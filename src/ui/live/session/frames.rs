@@ -65,14 +65,14 @@ impl Lens {
             Aim::Fit => {
                 let pattern = || universe.bbox().map_or(home, with_margin);
                 let rect = if universe.grid().dims().is_some() {
-                    universe.grid().rect()
+                    universe.frame().rect()
                 } else {
                     pattern()
                 };
                 (*camera, *aim) =
                     (Camera::fitting(rect, camera.lattice, camera.size), Aim::At(rect));
             }
-            Aim::Follow => {
+            Aim::Follow if !universe.rule().is_a_line() => {
                 let rect =
                     universe.bbox().map(|rect| with_margin(rect).intersect(universe.grid().rect()));
                 let Some(rect) = rect else { return };
@@ -85,7 +85,7 @@ impl Lens {
                     camera.center_on(rect);
                 }
             }
-            Aim::Free | Aim::At(_) => {}
+            Aim::Follow | Aim::Free | Aim::At(_) => {}
         }
     }
 
@@ -151,12 +151,15 @@ impl Session {
             &mut error,
         );
         let pointed =
-            self.lens.look.pointer.filter(|&[x, y]| universe.grid().rect().contains(x, y));
-        let read = |[x, y]: [i64; 2]| {
-            universe.rule().fields().iter().zip(1..).map(move |(field, layer)| {
-                (field.name.clone(), field.show(universe.value(layer, x, y)))
-            })
-        };
+            self.lens.look.pointer.filter(|&[x, y]| universe.frame().rect().contains(x, y));
+        let read =
+            |[x, y]: [i64; 2], shown: &Universe| {
+                let fields = shown.rule().fields().iter().zip(1..);
+                Vec::from_iter(fields.map(|(field, layer)| {
+                    (field.name.clone(), field.show(shown.value(layer, x, y)))
+                }))
+            };
+        let pointed = pointed.filter(|_| !universe.rule().fields().is_empty());
         self.link.publish(Frame {
             setup: Arc::clone(&self.setup),
             asked: self.lens.asked,
@@ -165,6 +168,7 @@ impl Session {
             generation: universe.generation().clone(),
             population: universe.population(),
             paused: self.paused || self.run_error.is_some(),
+            backwards: self.backwards,
             speed: self.pacer.speed.clone(),
             rates: self.meter.rates,
             engine: self.run.experiment.engine(),
@@ -175,7 +179,9 @@ impl Session {
             recording: self.recording.as_ref().map(|recording| recording.frames),
             comparison: self.compared.as_ref().map(ComparedRun::comparison),
             inspection,
-            readings: pointed.into_iter().flat_map(read).collect(),
+            readings: pointed
+                .map(|cell| universe.shown(|shown| read(cell, shown)))
+                .unwrap_or_default(),
             plots: if self.lens.look.plots { self.plots.clone() } else { Plots::default() },
         });
         self.lens.is_stale = false;
@@ -186,7 +192,7 @@ impl Session {
 pub(super) fn describe(experiment: &mut Experiment) -> Setup {
     let is_lua = experiment.rule_plugin().is_some_and(|(plugin, _)| plugin.has_rule_function());
     let rule_file = experiment.rule_path().map(|path| path.display().to_string());
-    let (config, universe, area) = (experiment.config(), experiment.universe(), experiment.area());
+    let (config, universe, area) = (experiment.config(), experiment.universe(), experiment.dims());
     Setup {
         file: config.file().map(|file| file.path().display().to_string()).unwrap_or_default(),
         rule: universe.rule().clone(),
@@ -195,7 +201,7 @@ pub(super) fn describe(experiment: &mut Experiment) -> Setup {
             .canonical()
             .or(rule_file)
             .unwrap_or_else(|| experiment.rule_label()),
-        grid: universe.grid(),
+        grid: universe.frame(),
         home: experiment.first_view(),
         window: [area.width, area.height].map(|side| side as f64 * f64::from(config.cell_size())),
         palette: experiment.palette().clone(),

@@ -15,6 +15,9 @@ pub(in crate::ui::live) fn inspect(
 ) -> Option<Inspection> {
     let universe = experiment.universe();
     let (grid, rule) = (universe.grid(), universe.rule());
+    // Of a line's history, only the newest row has a future.
+    let shown_at = y;
+    let y = if rule.is_a_line() { y - universe.newest_row(universe.generation()) } else { y };
     if !grid.rect().contains(x, y) {
         return None;
     }
@@ -29,12 +32,22 @@ pub(in crate::ui::live) fn inspect(
     let (seed, generation) = (universe.settings().seed, universe.generation().wrapping_u64());
     let native = rule.explain(state_at, |draw| RowDraws::new(seed, generation, y, draw).at(x));
     let mut inspection = Inspection {
-        cell: [x, y],
+        cell: [x, shown_at],
         around,
         next: native.next,
         reason: native.reason,
         steps: native.steps,
     };
+    if let Some(pass) =
+        rule.model().and_then(|model| model.passes.first()).filter(|pass| pass.function.is_none())
+    {
+        let next = universe.with_site(x, y, |cell, corner| {
+            Some(pass.formula.as_ref()?.outputs(cell)?[corner] as u8)
+        });
+        let what = if rule.is_a_line() { "its neighbours along the row" } else { "its 2x2 block" };
+        (inspection.next, inspection.reason) =
+            (next, format!("{} decides by {what}", rule.label()));
+    }
     let has_a_notation =
         matches!(rule.transition(), Transition::Table(_) | Transition::Threshold(_));
 

@@ -1,6 +1,7 @@
 //! The simulation thread. It owns the experiment, and between two stretches of generations it
 //! carries out commands and takes pictures.
 
+mod backwards;
 mod changes;
 mod compared;
 mod edits;
@@ -61,6 +62,7 @@ pub(super) struct Session {
     dragged: Option<String>,
 
     paused: bool,
+    backwards: bool,
     goal: Option<Goal>,
     pacer: Pacer,
     meter: Meter,
@@ -105,6 +107,7 @@ impl Session {
             handwork: Handwork::default(),
             dragged: None,
             paused: false,
+            backwards: false,
             goal: None,
             meter: Meter::new(),
             checkpoints: Throttle::default(),
@@ -182,6 +185,7 @@ impl Session {
             Command::TogglePause => self.set_paused(!self.paused),
             Command::Step => self.step(),
             Command::StepBack => self.step_back()?,
+            Command::Reverse => self.reverse()?,
             Command::Seek(generation) => self.seek(&generation)?,
             Command::SetSpeed(speed) => self.set_speed(speed),
             Command::Faster => self.announce_speed(self.pacer.speed.faster()),

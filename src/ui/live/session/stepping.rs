@@ -52,7 +52,7 @@ impl Session {
     }
 
     pub(super) fn step(&mut self) {
-        (self.paused, self.run_error) = (true, None);
+        (self.paused, self.backwards, self.run_error) = (true, false, None);
         self.handwork.in_stroke = false;
         // A step that is still under way is not lost.
         let from = self.goal.take().map_or(self.run.generation(), |goal| goal.generation);
@@ -121,6 +121,9 @@ impl Session {
                 let most = if self.recording.is_some() { 1 } else { u64::MAX };
                 let due = self.is_running().then(|| self.pacer.take(Instant::now(), most));
                 let Some(due) = due.filter(|due| !due.is_zero()) else { return };
+                if self.backwards {
+                    return self.retreat(&due);
+                }
                 self.goal = Goal::new(&self.run.generation() + &due, false);
             }
             self.pursue();

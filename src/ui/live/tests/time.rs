@@ -137,3 +137,29 @@ fn the_text_in_the_rule_box_names_the_running_rule() {
     assert!(!view.events.iter().any(|event| matches!(event, Event::Failed(_))));
     assert_eq!(view.rule(), "Forest fire");
 }
+
+#[test]
+fn critters_run_backwards_return_to_their_start() {
+    let mut view = View::new(&format!("FPS = 0\nrule = 'critters'\n{SOUP}"));
+    let start = view.board();
+    let later = view.step(41).board();
+    view.run([Command::Reverse])
+        .wait_until(|view| view.viewer.frame.paused && view.generation() == 0);
+    assert!(view.board() == start && later != start);
+
+    // The inverse takes an edit along, where the timeline would drop it.
+    view.step(40).run(stroke([0, 0], [9, 0])).run([Command::Reverse]);
+    view.wait_until(|view| view.viewer.frame.paused && view.generation() == 0);
+    assert!(view.board() != start);
+}
+
+#[test]
+fn a_line_is_drawn_on_in_its_newest_row_and_rewinds_with_its_history() {
+    let mut view = View::new("DIMS = [32, 32]\nrule = 'Rule 90'");
+    let before = view.step(2).board();
+    assert_eq!(before, Board::from([(16, 0, 1), (15, 1, 1), (17, 1, 1), (14, 2, 1), (18, 2, 1)]));
+    let drawn = view.run(stroke([3, 20], [3, 25])).board();
+    assert_eq!(Vec::from_iter(drawn.difference(&before)), [&(3, 2, 1)]);
+    view.step(40).run([Command::Seek(2.into())]).wait_until(|view| view.generation() == 2);
+    assert_eq!(view.board(), drawn);
+}

@@ -66,6 +66,7 @@ impl Viewer {
         match key {
             ' ' => self.send(Command::TogglePause),
             'n' => self.send(Command::Step),
+            'b' => self.send(Command::Reverse),
             'r' => self.send(Command::Restart),
             'R' => self.send(Command::Change(Change::NewSeed)),
             'c' => self.send(Command::Edit(Edit::Clear)),
@@ -210,7 +211,7 @@ impl Viewer {
         let frame = &self.frame;
         let state = match self.simulation.busy_for().as_secs() {
             0 if frame.paused => Some("paused".to_owned()),
-            0 => None,
+            0 => frame.backwards.then(|| "backwards".to_owned()),
             seconds => Some(format!("busy for {seconds} s")),
         };
         let parts = [

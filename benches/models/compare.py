@@ -69,6 +69,16 @@ def check(peer: Model, command: list[str], work: Path) -> None:
     np.testing.assert_allclose(fields, expected[1], rtol=0, atol=1e-7)
 
 
+def check_the_mean(peer: Model, command: list[str], work: Path) -> None:
+    """For a model whose peers draw other numbers."""
+    (states, fields), expected = (
+        board(command, 256, 0, work),
+        board(command, 256, 60, work),
+    )
+    peer(states, fields, 60, SEED)
+    np.testing.assert_allclose(states.mean(), expected[0].mean(), rtol=0, atol=0.011)
+
+
 def run_peer(peer: Model, start: tuple[Array, Array], generations: int) -> None:
     peer(start[0].copy(), start[1].copy(), generations, SEED)
 
@@ -108,7 +118,7 @@ def main(work: Path) -> None:
         offered = {"C": in_c(library, name), "Python": MODELS[name]}
         peers = {language: peer for language, peer in offered.items() if peer}
         for peer in peers.values():
-            check(peer, command, work)
+            (check_the_mean if name == "metropolis" else check)(peer, command, work)
         side = 512 if name == "lenia" else 1024
         start = board(command, side, 0, work)
         actions = [partial(run_peer, peer, start) for peer in peers.values()]

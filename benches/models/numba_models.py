@@ -224,6 +224,49 @@ def lenia(states: Array, fields: Array, generations: int, _seed: int) -> None:
         np.clip(a + 0.1 * (2 * np.exp(-(distance**2) / 2) - 1), 0, 1, out=a)
 
 
+@compiled
+def critters(cells: Array, _: Array, generations: int, _seed: int) -> None:
+    side = len(cells)
+    for generation in range(generations):
+        for y in range(generation & 1, side, 2):
+            top, low = cells[y], cells[(y + 1) % side]
+            for x in range(generation & 1, side, 2):
+                east = x + 1 if x + 1 < side else 0
+                a, b, c, d = top[x], top[east], low[x], low[east]
+                alive = a + b + c + d
+                if alive == 3:
+                    a, b, c, d = d, c, b, a
+                flip = alive != 2
+                top[x], top[east], low[x], low[east] = (
+                    a ^ flip,
+                    b ^ flip,
+                    c ^ flip,
+                    d ^ flip,
+                )
+
+
+ACCEPTED = np.round(
+    2.0**32 * np.exp(-np.maximum(0, 4 * (np.arange(5) - 2)) / 2.0)
+).astype(U64)
+
+
+@compiled
+def metropolis(cells: Array, _: Array, generations: int, seed: int) -> None:
+    side = len(cells)
+    for update in range(generations * side * side):
+        bits = scramble(U64(seed) + U64(update) * U64(0x9E3779B97F4A7C15))
+        x, y = (
+            np.int64(bits & U64(0xFFFF)) * side >> 16,
+            np.int64(bits >> U64(16) & U64(0xFFFF)),
+        )
+        y = y * side >> 16
+        east, south = x + 1 if x + 1 < side else 0, y + 1 if y + 1 < side else 0
+        up = np.int64(
+            cells[y, x - 1] + cells[y, east] + cells[y - 1, x] + cells[south, x]
+        )
+        cells[y, x] ^= bits >> U64(32) < ACCEPTED[up if cells[y, x] else 4 - up]
+
+
 MODELS: dict[str, Model] = {
     "forest-fire": byte_model(forest_fire),
     "ising": byte_model(ising),
@@ -234,4 +277,6 @@ MODELS: dict[str, Model] = {
     "gray-scott": gray_scott,
     "dilemma": dilemma,
     "lenia": lenia,
+    "critters": critters,
+    "metropolis": metropolis,
 }

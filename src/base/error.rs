@@ -216,7 +216,12 @@ pub(crate) fn nearest<S: AsRef<str>>(
         .filter(|(distance, _)| *distance <= allowed)
         .collect();
     near.sort_by_key(|(distance, _)| *distance);
-    near.into_iter().take(3).map(|(_, name)| name).collect()
+    let least = near.first().map_or(0, |(distance, _)| *distance);
+    near.into_iter()
+        .take_while(|(distance, _)| *distance <= least + 1)
+        .take(3)
+        .map(|(_, name)| name)
+        .collect()
 }
 
 #[cfg(test)]

@@ -33,6 +33,7 @@ states = ["red", "#00ff00"]
 background = "blue"
 
 [saved]
+fields = ""
 format = 2
 hooks_done = ["a.lua"]
 stopping = true

@@ -1,12 +1,7 @@
 //! Wolfram's rules on one row of cells.
 
 use super::ir::{Binary, Builder, Id, Source, Span};
-use super::{Model, Neighborhood, Offset, Place, Rule, Surroundings, Table, Update};
-
-/// The number, 0 to 7, that a cell and its two neighbours spell from west to east.
-fn three_cells(state_at: impl Fn(Offset) -> u8) -> u8 {
-    (-1..=1).fold(0, |number, dx| 2 * number + state_at(Offset::new(dx, 0)))
-}
+use super::{Model, Neighborhood, Offset, Place, Surroundings, Update};
 
 impl Model {
     fn of_a_line(states: u16, range: u32, next: impl FnOnce(&mut Builder) -> Id) -> Model {
@@ -37,7 +32,7 @@ impl Model {
     }
 
     /// Its number, if it is one of the 256 elementary rules.
-    pub(super) fn elementary_number(&self) -> Option<u8> {
+    pub fn elementary_number(&self) -> Option<u8> {
         let is_small =
             self.is_a_line && self.states == 2 && self.range() == 1 && self.has_no_edge();
         let formula = self.plain_formula(Update::Synchronous).filter(|_| is_small)?;
@@ -55,14 +50,5 @@ impl Model {
     /// What holds the rows of a line's history. It never steps.
     pub fn side_by_side(&self) -> Model {
         Model { is_a_line: false, passes: Vec::new(), code: None, ..self.clone() }
-    }
-
-    /// An elementary rule as one for the plane, in which each row keeps to itself.
-    pub fn row_by_row(&self) -> Option<Rule> {
-        let number = self.elementary_number()?;
-        let lives = |block: usize| {
-            number >> three_cells(|at| u8::from(block & Table::bit(at) != 0)) & 1 == 1
-        };
-        Some(Rule::from_table(2, Table::from_fn(lives)))
     }
 }

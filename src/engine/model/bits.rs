@@ -1,31 +1,36 @@
-//! Long runs of two-state blocks and of elementary rules go by way of the engine for bit planes.
+//! Long runs of two-state blocks and of elementary rules are done on bit planes.
 
 use super::ModelGrid;
 use super::board::Joins;
 use crate::base::{Cancel, Count, EngineKind, Grid, Result, Settings, Topology};
 use crate::cells::{Cells, TILE, set_bits};
-use crate::engine::{Edit, Snapshot, Universe};
+use crate::engine::Universe;
+use crate::kernel::bits::ElementaryLine;
 
 /// A shorter run does not repay moving the cells.
 const FEWEST_GENERATIONS: u64 = 100;
 /// The cell updates of a line between two looks at the clock, and the fewest that a generation counts.
-const LINE_UPDATES: (u64, u64) = (1 << 33, 1 << 12);
+const LINE_UPDATES: (u64, u64) = (1 << 35, 1 << 14);
+
+pub(super) enum OnBits {
+    Elementary(u8),
+    Blocks(Box<Universe>),
+}
 
 impl ModelGrid {
     /// `None` if the rule, the grid or the memory does not allow it.
-    pub(super) fn bit_engine(&self) -> Option<Universe> {
+    pub(super) fn on_bits(&self) -> Option<OnBits> {
         let board = self.board.borrow();
-        let (model, width, height) = (&board.model, board.width as u64, board.height as u64);
-        (self.runs_kernels() && model.states == 2).then_some(())?;
-        let (rule, grid) = match model.row_by_row() {
-            Some(rule) => (rule, board.grid),
-            None if board.joins != Joins::Wrapped => return None,
-            None => (
-                model.block_table()?.block_by_block(),
-                Grid::new(Topology::Torus, width / 2, height / 2).ok()?,
-            ),
-        };
-        Universe::new(rule, grid, Settings { engine: EngineKind::Dense, ..self.settings }).ok()
+        (self.runs_kernels() && board.model.states == 2).then_some(())?;
+        if let Some(number) = board.model.elementary_number() {
+            return Some(OnBits::Elementary(number));
+        }
+        let rule =
+            board.model.block_table().filter(|_| board.joins == Joins::Wrapped)?.block_by_block();
+        let grid =
+            Grid::new(Topology::Torus, board.width as u64 / 2, board.height as u64 / 2).ok()?;
+        let settings = Settings { engine: EngineKind::Dense, ..self.settings };
+        Some(OnBits::Blocks(Universe::new(rule, grid, settings).ok()?.into()))
     }
 
     /// Runs up to `most` generations, and returns how many: none if bit planes would not help.
@@ -38,30 +43,25 @@ impl ModelGrid {
         if most < FEWEST_GENERATIONS + self.past.room() as u64 {
             return Ok(0);
         }
-        let Some(mut bits) = self.bits.take().unwrap_or_else(|| self.bit_engine().map(Box::new))
-        else {
-            self.bits = Some(None);
-            return Ok(0);
+        let mut bits = self.bits.take().unwrap_or_else(|| self.on_bits());
+        let done = match &mut bits {
+            Some(OnBits::Elementary(number)) => self.run_line(*number, generation, most),
+            Some(OnBits::Blocks(blocks)) => self.run_blocks(blocks, generation, most, cancel),
+            None => Ok(0),
         };
-        bits.clear();
-        bits.set_generation(Count::default());
-        let done = match self.board.get_mut().model.is_a_line {
-            true => self.run_line(&mut bits, generation, most)?,
-            false => self.run_blocks(&mut bits, generation, most, cancel)?,
-        };
-        self.bits = Some(Some(bits));
-        Ok(done)
+        self.bits = Some(bits);
+        done
     }
 
     /// It cannot be cancelled, because the rows that are shown must all be there afterwards.
-    fn run_line(&mut self, bits: &mut Universe, generation: u64, most: u64) -> Result<u64> {
-        let (row, shown) = (bits.grid().rect(), self.past.room() as u64);
-        let unseen = (most - shown)
-            .min((LINE_UPDATES.0 / row.width.max(LINE_UPDATES.1)).max(FEWEST_GENERATIONS));
-        bits.overlay(&self.read(row))?;
-        bits.advance(unseen)?;
-        self.erase(row);
-        self.overlay(&bits.read(row));
+    fn run_line(&mut self, number: u8, generation: u64, most: u64) -> Result<u64> {
+        let (board, shown) = (self.board.get_mut(), self.past.room() as u64);
+        let at_once = LINE_UPDATES.0 / LINE_UPDATES.1.max(board.width as u64);
+        let unseen = (most - shown).min(at_once.max(FEWEST_GENERATIONS));
+        let mut line =
+            ElementaryLine::new(number, board.joins == Joins::Wrapped, board.cells(0, 0));
+        line.advance(unseen, self.backend);
+        board.change(0, (0, 0), board.width, |states| line.copy_to(states));
         for later in unseen..unseen + shown {
             self.step_and_keep(generation.wrapping_add(later), &Cancel::new())?;
         }
@@ -90,6 +90,8 @@ impl ModelGrid {
                 }
             }
         }
+        bits.clear();
+        bits.set_generation(Count::default());
         bits.overlay(&blocks)?;
         bits.advance_to(&most.into(), cancel)?;
         let (done, blocks) = (bits.generation().saturating_u64(), bits.read(bits.grid().rect()));

@@ -17,8 +17,8 @@ mod tour;
 use std::cell::{Ref, RefCell};
 use std::sync::Arc;
 
+use super::Engine;
 use super::access::bytes::ByteRows;
-use super::{Engine, Universe};
 use crate::base::{Cancel, Count, EngineKind, Grid, Rect, Result, Settings, memory};
 use crate::kernel::planes_for;
 use crate::rule::{Model, Rule, Site};
@@ -43,8 +43,8 @@ pub(super) struct ModelGrid {
     /// Room for a pass in place.
     sheet: Sheet,
     past: Past,
-    /// Once a long run has asked for it, the engine for bit planes, if there is one.
-    bits: Option<Option<Box<Universe>>>,
+    /// Once a long run has asked for it, how it goes on bit planes, if it does.
+    bits: Option<Option<bits::OnBits>>,
 }
 
 impl ModelGrid {
@@ -142,8 +142,7 @@ impl Engine for ModelGrid {
             }
             .into();
         }
-        let has_bits =
-            self.bits.as_ref().map_or_else(|| self.bit_engine().is_some(), Option::is_some);
+        let has_bits = self.bits.as_ref().map_or_else(|| self.on_bits().is_some(), Option::is_some);
         ways.extend(has_bits.then(|| "bit planes for long runs".into()));
         let mut methods = Vec::from_iter(self.passes.stages().flat_map(Stage::methods));
         methods.sort_unstable();

@@ -7,6 +7,8 @@
 mod kernel;
 mod leaf;
 mod life;
+mod line;
 
 pub(crate) use kernel::BitKernel;
 pub(crate) use leaf::{LEAF_SIDE, LeafStepper};
+pub(crate) use line::ElementaryLine;

@@ -171,6 +171,9 @@ impl Lowering<'_> {
             _ => return Step::Call(Arc::new(move |a, b| op.apply(a, b)), a, b),
         };
         match (pair, places) {
+            (Pair::Mul, Some(factor)) if factor.count_ones() == 1 => {
+                Step::ShiftBy(Pair::Shl, a, factor.trailing_zeros() as u8)
+            }
             (Pair::Shl | Pair::Shr, Some(places)) => Step::ShiftBy(pair, a, places as u8 & 63),
             _ => Step::Pair(pair, a, b),
         }

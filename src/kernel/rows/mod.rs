@@ -145,7 +145,7 @@ pub(super) fn cost(formula: &Formula) -> u32 {
 
 /// With the tables and the cheaper arithmetic that a kernel for single cells gains from too.
 pub(super) fn prepared_for_one_cell(graph: &Graph, grid: Grid) -> Graph {
-    passes::prepared(
+    passes::prepared_for_one_cell(
         graph,
         Facts { grid, area: grid.rect(), generations: Span::ALL, lookups: Lookups::ByShuffles },
     )

@@ -152,7 +152,7 @@ fn a_mistake_gets_a_caret_and_a_reason() {
         ("B2o/S2m34H", 2, "unsupported"),
         ("R1,C0,S2,B3,NW111101111", 13, "unsupported"),
         ("R2,C0,S2,B3,NL", 13, "unsupported"),
-        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", 0, "unsupported"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,16", 36, "0 to 15"),
     ] {
         let error = Rule::parse(text).unwrap_err();
         assert!(error.message().contains(reason), "{error}");

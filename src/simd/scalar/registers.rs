@@ -43,6 +43,15 @@ impl Registers {
         (POOL[place], self.held[place].replace(slot).filter(|_| is_needed))
     }
 
+    /// The register of `operand`, if no step after `at` needs that, so that it can be overwritten.
+    pub fn spent(&self, operand: Slot, at: usize) -> Option<Register> {
+        self.of(operand).filter(|_| self.next_use(operand, at + 1).is_none())
+    }
+
+    pub fn rename(&mut self, old: Slot, new: Slot) {
+        self.held.iter_mut().flatten().filter(|held| **held == old).for_each(|held| *held = new);
+    }
+
     /// Empties them all, and returns those whose values are needed from step `at` on.
     pub fn clear(&mut self, at: usize) -> Vec<(Register, Slot)> {
         let held = POOL.into_iter().zip(std::mem::take(&mut self.held));

@@ -106,10 +106,11 @@ impl Generator<'_> {
 
     /// An instruction whose second operand is a value, wherever that is.
     fn apply(&mut self, code: Code, to: Register, value: Slot) -> Emitted {
-        self.emit(match self.registers.of(value) {
-            Some(register) => Instruction::with2(code, to, register),
-            None => Instruction::with2(code, to, self.slot(value)),
-        })
+        match self.registers.of(value) {
+            Some(register) if (code, register) == (Mov_r64_rm64, to) => Ok(()),
+            Some(register) => self.emit(Instruction::with2(code, to, register)),
+            None => self.emit(Instruction::with2(code, to, self.slot(value))),
+        }
     }
 
     fn in_a_register(&mut self, value: Slot) -> Result<Register, IcedError> {
@@ -205,6 +206,12 @@ impl Generator<'_> {
                     self.emit(Instruction::with1(Call_rm64, RAX))?;
                     let to = self.result(slot, at)?;
                     self.emit(Instruction::with2(Mov_r64_rm64, to, RAX))?;
+                }
+                Step::Pair(_, first, _) | Step::ShiftBy(_, first, _)
+                    if let Some(to) = self.registers.spent(first, at) =>
+                {
+                    self.compute(step, to)?;
+                    self.registers.rename(first, slot);
                 }
                 _ => self.result(slot, at).and_then(|to| self.compute(step, to))?,
             }

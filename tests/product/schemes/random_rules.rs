@@ -141,7 +141,7 @@ fn every_path_gives_the_interpreters_board() {
             assert!(!outcome.stderr.contains("interpreted"), "{}\n{source}", outcome.stderr);
             let error = (outcome.status != Some(0)).then_some(outcome.stderr);
             assert!(
-                error.as_ref().is_none_or(|error| error.contains("'n//0'")),
+                error.as_ref().is_none_or(|error| error.contains("divide by zero")),
                 "{error:?}\n{source}"
             );
             (std::fs::read(folder.path("a.npz")).unwrap(), error)

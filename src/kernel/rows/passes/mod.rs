@@ -30,6 +30,11 @@ pub(super) fn prepared(graph: &Graph, facts: Facts) -> Graph {
     expanded(&graph).swept()
 }
 
+/// The same without the regrouping, which only vectors gain from.
+pub(super) fn prepared_for_one_cell(graph: &Graph, facts: Facts) -> Graph {
+    expanded(&tables::tabulated(&specialised(graph, facts), facts.lookups)).swept()
+}
+
 fn specialised(graph: &Graph, facts: Facts) -> Graph {
     let Rect { x, y, width, height } = facts.area;
     let along = |start: i64, length: u64| Span::new(start, start.wrapping_add_unsigned(length - 1));

@@ -129,7 +129,8 @@ fn _results(
 
 const _: Grid = Grid::UNBOUNDED;
 const _: [Rect; 2] = [Rect::new(0, 0, 1, 1), Rect { x: 0i64, y: 0i64, width: 1u64, height: 1u64 }];
-const _: fn(Settings) -> (EngineKind, Simd, usize, Option<u64>, u64) =
+type SettingsFields = (EngineKind, Simd, usize, Option<u64>, u64);
+const _: fn(Settings) -> SettingsFields =
     |Settings { engine, simd, threads, max_memory, seed, .. }| {
         (engine, simd, threads, max_memory, seed)
     };

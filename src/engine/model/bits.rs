@@ -49,7 +49,7 @@ impl ModelGrid {
             Some(OnBits::Blocks(blocks)) => self.run_blocks(blocks, generation, most, cancel),
             None => Ok(0),
         };
-        self.bits = Some(bits);
+        self.bits = bits.into();
         done
     }
 

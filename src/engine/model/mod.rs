@@ -14,7 +14,7 @@ mod stage;
 mod sweep;
 mod tour;
 
-use std::cell::{Ref, RefCell};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::sync::Arc;
 
 use super::Engine;
@@ -43,8 +43,8 @@ pub(super) struct ModelGrid {
     /// Room for a pass in place.
     sheet: Sheet,
     past: Past,
-    /// Once a long run has asked for it, how it goes on bit planes, if it does.
-    bits: Option<Option<bits::OnBits>>,
+    /// How a long run goes on bit planes, if it does.
+    bits: OnceCell<Option<bits::OnBits>>,
 }
 
 impl ModelGrid {
@@ -57,11 +57,7 @@ impl ModelGrid {
             // A generation is kept until the next is whole, and passes may need one in between.
             let writers = model.passes.iter().filter(|pass| pass.changes(layer)).count();
             let has_a_sheet = model.passes.iter().any(|pass| pass.update.is_in_place());
-            let history = if model.is_a_line {
-                2 * Board::bytes(&model.side_by_side(), frame, layer)
-            } else {
-                0
-            };
+            let history = if model.is_a_line { 2 * Board::bytes(model, frame, layer) } else { 0 };
             Board::bytes(model, grid, layer)
                 * (1 + writers.min(2) as u128 + u128::from(has_a_sheet))
                 + history
@@ -78,7 +74,7 @@ impl ModelGrid {
             others: RefCell::default(),
             sheet: Sheet::default(),
             past: Past::with_room(earlier_rows as usize),
-            bits: None,
+            bits: OnceCell::new(),
             settings,
         };
         engine.compile()?;
@@ -142,7 +138,7 @@ impl Engine for ModelGrid {
             }
             .into();
         }
-        let has_bits = self.bits.as_ref().map_or_else(|| self.on_bits().is_some(), Option::is_some);
+        let has_bits = self.bits.get_or_init(|| self.on_bits()).is_some();
         ways.extend(has_bits.then(|| "bit planes for long runs".into()));
         let mut methods = Vec::from_iter(self.passes.stages().flat_map(Stage::methods));
         methods.sort_unstable();
@@ -176,7 +172,7 @@ impl Engine for ModelGrid {
         };
         let Some(model) = rule.model().filter(has_the_board) else { return false };
         let before = std::mem::replace(own, Arc::clone(model));
-        self.bits = None;
+        self.bits.take();
         self.compile().inspect_err(|_| self.board.get_mut().model = before).is_ok()
     }
 

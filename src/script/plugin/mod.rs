@@ -69,6 +69,11 @@ impl Plugin {
         Ok(plugin)
     }
 
+    #[cfg(test)]
+    pub fn steps_taken(&self) -> f64 {
+        self.sandbox.take_steps()
+    }
+
     pub fn file(&self) -> &str {
         &self.sandbox.file
     }

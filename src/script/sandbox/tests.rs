@@ -1,21 +1,29 @@
 //! The sandbox against plain Lua: rewriting and the replaced functions must change no result.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use mlua::Lua;
 
 use crate::base::Cancel;
 use crate::base::random::Random;
-use crate::script::{Host, Plugin};
+use crate::script::{Budget, Host, Plugin};
 
-/// What `code` prints as the top level of a plugin.
-fn sandboxed(code: &str) -> Vec<String> {
+/// What `code` prints as the top level of a plugin, and the steps that it takes.
+fn metered(code: &str) -> (Vec<String>, f64) {
     let lines = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&lines);
     let print = Arc::new(move |line: &str| sink.lock().unwrap().push(line.to_owned()));
-    let source = format!("{code}\nreturn {{}}");
-    Plugin::load(&source, "test.lua", Host { print, ..Host::default() }, &Cancel::new()).unwrap();
-    lines.lock().unwrap().clone()
+    // A busy machine must not fail a test.
+    let budget = Budget { time: Duration::from_secs(600), ..Budget::default() };
+    let (source, host) =
+        (format!("{code}\nreturn {{}}"), Host { print, budget, ..Host::default() });
+    let plugin = Plugin::load(&source, "test.lua", host, &Cancel::new()).unwrap();
+    (lines.lock().unwrap().clone(), plugin.steps_taken())
+}
+
+fn sandboxed(code: &str) -> Vec<String> {
+    metered(code).0
 }
 
 fn assert_same_as_plain_lua(code: &str) {
@@ -149,10 +157,12 @@ fn an_error_blames_what_lua_blames() {
 
 #[test]
 fn asking_whether_a_large_table_is_empty_takes_no_walk_through_it() {
-    // The time budget would end a walk for each key.
-    let code = "local set, n = {}, 0 for i = 1, 200000 do set['k' .. i] = true end
+    let code = "local set, n = {}, 0 for i = 1, 4000 do set['k' .. i] = true end
                 while next(set) ~= nil do set[next(set)], n = nil, n + 1 end print(n)";
-    assert_eq!(sandboxed(code), ["200000"]);
+    let (printed, steps) = metered(code);
+    assert_eq!(printed, ["4000"]);
+    // A walk for each key would take 4000 steps a key.
+    assert!((4000.0..4000.0 * 200.0).contains(&steps), "{steps}");
 }
 
 #[test]

@@ -32,7 +32,7 @@
 ---@class Plugin
 ---@field name? string
 ---@field states? integer From 2, the default, to 256.
----@field neighborhood? "moore"|"von_neumann"|"hex"|"circular"|[integer, integer][]
+---@field neighborhood? "moore"|"von_neumann"|"hex"|"circular"|"triangular"|[integer, integer][]
 ---@field range? integer From 1, the default, to 500.
 ---@field colors? string[] CSS colours, state 0 first.
 ---@field params? table<string, number|boolean|string|Param>

@@ -14,5 +14,4 @@ pub(crate) use census::{Census, Soups, census};
 pub(crate) use identify::{identify, identify_on};
 pub(crate) use metrics::{Class, Specimen, measure, observe};
 pub(crate) use objects::names::common_name;
-pub(crate) use probe::background_flashes;
 pub(crate) use workers::on_threads;

@@ -123,10 +123,9 @@ impl Probe {
         self.universe.read(Rect::EVERYTHING)
     }
 
-    /// What every period is a multiple of: 2 if the infinite background flashes, otherwise 1.
+    /// What every period is a multiple of: 2 if rules take turns or the background blinks.
     pub fn pulse(&self) -> u64 {
-        let flashes = self.grid().dims().is_none() && background_flashes(self.rule());
-        1 + u64::from(flashes)
+        self.universe.running_rule().phases().len() as u64
     }
 
     /// How `cells` come back, if they do within `generations` and without passing `population`.
@@ -150,6 +149,7 @@ impl Probe {
             };
             let [dx, dy] = [bbox.x - start.x, bbox.y - start.y];
             if (bbox.width, bbox.height) == (start.width, start.height)
+                && !self.rule().lattice().is_upturned(dx, dy)
                 && self.cells() == cells.translated(dx, dy)
             {
                 return Ok(Some(Motion { period: self.generation, displacement: [dx, dy] }));
@@ -157,9 +157,4 @@ impl Probe {
         }
         Ok(None)
     }
-}
-
-/// Whether empty space fills and empties in turn: B0 without S8.
-pub(crate) fn background_flashes(rule: &Rule) -> bool {
-    rule.as_table().is_some_and(|table| table.get(0) && !table.get(511))
 }

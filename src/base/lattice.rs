@@ -11,6 +11,9 @@ pub(crate) enum Lattice {
     /// Each row lies half a cell left of the one above, so that a cell touches all its
     /// neighbours but NE and SW.
     Hex,
+    /// A cell points down where x + y is even. The others are upturned: they point up, and see
+    /// their neighbours upside down.
+    Triangular,
 }
 
 impl Lattice {
@@ -19,15 +22,33 @@ impl Lattice {
         match self {
             Lattice::Square => 4,
             Lattice::Hex => 6,
+            Lattice::Triangular => 3,
         }
     }
 
-    /// Where the smallest clockwise turn about a cell takes the cell at this offset from it.
-    pub fn turn(self, [dx, dy]: [i32; 2]) -> [i32; 2] {
+    /// Where the smallest turn about the cell (0, 0) takes a cell.
+    pub fn turn(self, [x, y]: [i64; 2]) -> [i64; 2] {
         match self {
-            Lattice::Square => [-dy, dx],
-            Lattice::Hex => [dx - dy, dx],
+            Lattice::Square => [-y, x],
+            Lattice::Hex => [x - y, x],
+            // A triangle is where a row and two slanting strips meet, and these trade places.
+            Lattice::Triangular => [((y - x + 1) >> 1) + y, -((x + y + 1) >> 1)],
         }
+    }
+
+    /// The same for a reflection, and then some `turns`.
+    pub fn moved(self, [x, y]: [i64; 2], reflects: bool, turns: usize) -> [i64; 2] {
+        let mirrored = if self == Lattice::Triangular { [-x, y] } else { [y, x] };
+        (0..turns).fold(if reflects { mirrored } else { [x, y] }, |cell, _| self.turn(cell))
+    }
+
+    pub fn is_upturned(self, x: i64, y: i64) -> bool {
+        self == Lattice::Triangular && (x ^ y) & 1 == 1
+    }
+
+    /// The cell, or the one to its left if it is upturned: a move from there to (0, 0) changes nothing.
+    pub fn upright_corner(self, x: i64, y: i64) -> [i64; 2] {
+        [x - i64::from(self.is_upturned(x, y)), y]
     }
 
     /// How far left, and how far down, a row lies from the one above, in cell widths.
@@ -35,6 +56,7 @@ impl Lattice {
         match self {
             Lattice::Square => (0.0, 1.0),
             Lattice::Hex => (0.5, 3f64.sqrt() / 2.0),
+            Lattice::Triangular => (0.0, 3f64.sqrt()),
         }
     }
 
@@ -44,18 +66,25 @@ impl Lattice {
         let (shear, pitch) = self.row_offset();
         // Hexagons reach a sixth of a row above the first row and below the last.
         let tips = if self == Lattice::Hex { 1.0 / 3.0 } else { 0.0 };
-        [width + shear * (height - 1.0), pitch * (height + tips)]
+        let corners = f64::from(self == Lattice::Triangular);
+        [width + corners + shear * (height - 1.0), pitch * (height + tips)]
     }
 
-    /// The cell that holds a point, given in columns and rows.
+    /// The cell that holds a point. Both count columns and rows from the cell `origin`.
     #[inline]
-    pub fn cell(self, [x, y]: [f64; 2]) -> [i64; 2] {
+    pub fn cell(self, [x, y]: [f64; 2], origin: [i64; 2]) -> [i64; 2] {
         let (column, row) = (floor(x), floor(y));
         if self == Lattice::Square {
             return [column, row];
         }
-        // The nearest centre is that of the rhombus which holds the point, or of one beside it.
         let (dx, dy) = (x - column as f64 - 0.5, y - row as f64 - 0.5);
+        if self == Lattice::Triangular {
+            // A triangle is two columns wide at its base, and leaves two corners of its own column.
+            let is_upturned = self.is_upturned(origin[0] ^ column, origin[1] ^ row);
+            let is_beside = dx.abs() > 0.5 + if is_upturned { dy } else { -dy };
+            return [column.saturating_add(if is_beside { dx.signum() as i64 } else { 0 }), row];
+        }
+        // The nearest centre is that of the rhombus which holds the point, or of one beside it.
         let (across, down) = (2.0 * dx - dy, 2.0 * dy - dx);
         if across.abs() > down.abs().max(1.0) {
             [column.saturating_add(across.signum() as i64), row]

@@ -1,5 +1,6 @@
 //! What every other module builds on: geometry, grids, lattices, randomness, settings and errors.
 
+mod bits;
 mod cancel;
 mod count;
 mod error;
@@ -13,6 +14,7 @@ pub(crate) mod random;
 mod sample;
 mod settings;
 
+pub(crate) use bits::set_bits;
 pub use cancel::Cancel;
 pub use count::Count;
 pub(crate) use error::nearest;

@@ -84,6 +84,8 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     /// Where a random rule's draws come from.
     pub seed: u64,
+    /// Whether B0's background is hidden on a finite grid too.
+    pub(crate) hides_background: bool,
 }
 
 impl Settings {

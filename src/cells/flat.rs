@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::Rect;
+use crate::base::set_bits;
 
 /// The side of a tile: one word a row.
 pub(crate) const TILE: usize = 64;
@@ -69,15 +70,6 @@ impl Tile {
         while self.planes.pop_if(|plane| *plane == [0; TILE]).is_some() {}
         !self.planes.is_empty()
     }
-}
-
-/// The positions of the set bits, lowest first.
-pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        position
-    })
 }
 
 /// The bits of a word starting at column `x` that stand for the columns from `left` to before `right`.

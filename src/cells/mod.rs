@@ -9,7 +9,7 @@ use crate::base::{COORDINATE_LIMIT, Error};
 pub(crate) use fields::FieldValues;
 #[cfg(test)]
 pub(crate) use flat::scattered;
-pub(crate) use flat::{Cells, TILE, Tile, column_mask, set_bits};
+pub(crate) use flat::{Cells, TILE, Tile, column_mask};
 pub(crate) use tree::{EMPTY, Forest, Id, Leaf, LeafKind, Summaries, Tree, UNKNOWN, with_stack};
 
 pub(crate) fn out_of_reach() -> Error {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Options, console};
-use crate::analysis::{Budget, background_flashes, identify_on};
+use crate::analysis::{Budget, identify_on};
 use crate::base::{Count, Result};
 use crate::config::Config;
 use crate::experiment::Experiment;
@@ -60,9 +60,9 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let mut experiment = Experiment::load(&config, console::printer(), &cancel)?;
     experiment.take_notices().into_iter().for_each(console::notice);
     let universe = experiment.universe_mut();
-    // An analysis counts from an empty background, which such a rule has at even generations.
+    // An analysis counts from generation 0, when it is the first rule's turn.
     let is_odd = universe.generation().wrapping_u64() % 2 == 1;
-    if is_odd && universe.grid().dims().is_none() && background_flashes(universe.rule()) {
+    if is_odd && universe.running_rule().phases().len() > 1 {
         universe.advance(1)?;
     }
     let pattern = universe.to_pattern();

@@ -49,12 +49,14 @@ impl Lookup {
 }
 
 pub(super) fn resolve(text: &str, config: &Config) -> Result<ResolvedRule> {
-    resolve_rule(text, config, console::printer(), &Cancel::new())
+    let mut resolved = resolve_rule(text, config, console::printer(), &Cancel::new())?;
+    resolved.notices.drain(..).for_each(console::notice);
+    Ok(resolved)
 }
 
 pub(super) fn run(Args { rule, out, json, simd, lookup }: Args) -> Result<ExitCode> {
     let config = Options { simd, ..lookup.options() }.config_without_file()?;
-    let ResolvedRule { rule, grid, plugin } = resolve(&rule, &config)?;
+    let ResolvedRule { rule, grid, plugin, .. } = resolve(&rule, &config)?;
     let why_not_compiled = plugin.as_ref().and_then(|plugin| plugin.why_not_compiled());
     if let Some(grid) = grid {
         grid.check_range(rule.range())?;

@@ -53,6 +53,12 @@ keys! {
         schema: {"enum": Topology::ALL.map(Topology::name), "default": "torus"},
         read: |raw| Ok(raw.origin.with(raw.choice(&Topology::ALL, Topology::name)?)),
     }
+    "golly_b0" => golly_b0: bool {
+        meaning: "Whether a B0 rule's background is hidden on a finite grid too, as Golly has it.",
+        role: Carried,
+        schema: {"type": "boolean"},
+        read: |raw| raw.flag(),
+    }
     "gens" => gens: Count {
         meaning: "How many more generations `rulelab run` runs.",
         role: Carried,
@@ -160,7 +166,7 @@ keys! {
         meaning: "Whether a hook had called `grid:stop()`, and the run had yet to stop.",
         role: Resolved,
         schema: {"type": "boolean"},
-        read: |raw| raw.choice(&[false, true], |flag| if flag { "true" } else { "false" }),
+        read: |raw| raw.flag(),
     }
     "saved.streams" => streams: Vec<u64> {
         meaning: "The stream of random numbers of each of `plugins`, if not 1, 2, 3 and so on.",

@@ -165,8 +165,7 @@ impl Config {
 
     /// FILE, if it is a pattern. Patterns are told apart by content, so any other extension will do.
     pub(crate) fn pattern_file(&self) -> Option<&Source> {
-        self.file()
-            .filter(|file| !["toml", "lua", "rule"].iter().any(|extension| file.is(extension)))
+        self.file().filter(|file| !(file.is("toml") || file.is("lua") || file.is_gollys_rule()))
     }
 
     pub(crate) fn options(&self) -> &Keys {
@@ -212,6 +211,7 @@ impl Config {
             threads: self.threads(),
             max_memory: self.get(|keys| &keys.max_memory).copied(),
             seed,
+            hides_background: self.get(|keys| &keys.golly_b0) == Some(&true),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::kernel::bytes::ByteKernel;
 use crate::kernel::prefers_bytes;
 use crate::pattern::Pattern;
 use crate::rule::ir::Source;
-use crate::rule::{Model, Rule, Table, Transition, Update};
+use crate::rule::{Model, Rule, Transition, Update};
 use crate::simd::Backend;
 
 pub(super) struct Factory {
@@ -22,8 +22,8 @@ pub(super) struct Factory {
     pub frame: Grid,
     pub settings: Settings,
     pub backend: Backend,
-    /// What the engines run, taking turns by generation: the rule itself, except for B0.
-    phases: Vec<Rule>,
+    /// What the engines run: the rule itself, unless its background is hidden.
+    pub running: Rule,
 }
 
 impl Factory {
@@ -31,8 +31,9 @@ impl Factory {
         frame.check_range(rule.range())?;
         rule.model().map_or(Ok(()), |model| check_scheme(model, frame))?;
         let grid = if rule.is_a_line() { frame.resized(frame.rect().width, 1)? } else { frame };
-        let phases = if grid.dims().is_some() {
-            vec![rule.clone()]
+        let running = if grid.dims().is_some() {
+            let hides = settings.hides_background && !rule.leaves_empty_space_empty();
+            hides.then(|| rule.hiding_its_background()).flatten().unwrap_or_else(|| rule.clone())
         } else {
             check_sides_read(&rule, grid)?;
             // A formula's ranges may fail to show what trying every case does. That also opens
@@ -41,22 +42,20 @@ impl Factory {
             let explores = !rule.leaves_empty_space_empty()
                 || (settings.engine == EngineKind::HashLife && rule.can_fault())
                 || (is_steady && rule.is_deterministic() && rule.range() == 1);
-            phases_on_an_infinite_grid(
-                explores.then(|| rule.explored()).flatten().unwrap_or(&rule),
-            )?
+            on_an_infinite_grid(explores.then(|| rule.explored()).flatten().unwrap_or(&rule))?
         };
-        Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, frame, settings, phases })
+        Ok(Factory { backend: Backend::new(settings.simd)?, rule, grid, frame, settings, running })
     }
 
     /// Follows an engine of a finite grid that has taken over `rule`.
     pub fn retune(&mut self, rule: Rule) {
-        (self.phases[0], self.rule) = (rule.clone(), rule);
+        (self.running, self.rule) = (rule.clone(), rule);
     }
 
     /// The engine that a run starts on.
     pub fn first_engine(&self) -> Result<Box<dyn Engine>> {
         match self.settings.engine {
-            kind if let Some(model) = self.phases[0].model() => {
+            kind if let Some(model) = self.running.model() => {
                 self.allows(kind)?;
                 Ok(Box::new(ModelGrid::new(model, self.frame, self.settings)?))
             }
@@ -77,7 +76,7 @@ impl Factory {
     /// An error that says why, if `kind` cannot run this rule on this grid.
     pub fn allows(&self, kind: EngineKind) -> Result<()> {
         use EngineKind::{Dense, HashLife, Script, Sparse};
-        let (rule, grid) = (&self.phases[0], self.grid);
+        let (rule, grid) = (&self.running, self.grid);
         let need = match kind {
             Sparse | HashLife if let Some(model) = rule.model() => {
                 &format!("a rule without {}", model.trait_name())
@@ -89,7 +88,9 @@ impl Factory {
             Sparse if grid.is_skewed() => "a grid with no twisted or shifted edges",
             Sparse if !rule.leaves_empty_space_empty() => "a rule that leaves empty space empty",
             HashLife if grid != Grid::UNBOUNDED => "the unbounded plane",
-            HashLife if self.phases.len() > 1 => "a rule whose background does not blink",
+            HashLife if self.rule.phases().len() > 1 => "one rule, not two that take turns",
+            HashLife if rule.phases().len() > 1 => "a rule whose background does not blink",
+            HashLife if rule.is_triangular() => "square or hexagonal cells",
             HashLife if rule.range() > 1 => "a rule of range 1",
             HashLife if rule.knows_its_place() => "a rule that is the same everywhere and always",
             HashLife if !rule.is_deterministic() => "a rule without chance",
@@ -104,7 +105,7 @@ impl Factory {
     pub fn build(&self, kind: EngineKind) -> Result<Box<dyn Engine>> {
         self.allows(kind)?;
         let Factory { grid, settings, backend, .. } = *self;
-        let rule = &self.phases[0];
+        let rule = &self.running;
         let width = grid.rect().width as usize;
         let byte_kernel = |width| ByteKernel::new(rule, grid, width, backend, settings.seed);
         let on_bytes = |kernel| ByteGrid::new(rule, kernel, grid, settings).map(Box::new);
@@ -115,7 +116,7 @@ impl Factory {
                 Some(bits) => Box::new(bits),
                 None => on_bytes(byte_kernel(width)?)?,
             },
-            EngineKind::Sparse => match BitTiles::new(&self.phases, backend) {
+            EngineKind::Sparse => match BitTiles::new(rule, backend) {
                 Some(bits)
                     if settings.engine == EngineKind::Auto
                         && self.allows(EngineKind::HashLife).is_ok() =>
@@ -135,13 +136,13 @@ impl Factory {
                         format!("a grid of {width}x{height}")
                     })?;
                 }
-                Box::new(Reference::new(self.phases.clone(), grid, settings.seed))
+                Box::new(Reference::new(rule.clone(), grid, settings.seed))
             }
         })
     }
 
     pub fn hashlife(&self, pattern: &Pattern) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(HashLife::new(self.phases[0].clone(), self.settings, pattern)?))
+        Ok(Box::new(HashLife::new(self.running.clone(), self.settings, pattern)?))
     }
 }
 
@@ -187,29 +188,17 @@ fn check_sides_read(rule: &Rule, grid: Grid) -> Result<()> {
 }
 
 /// With B0 the infinite background comes alive, so as in Golly the cells kept are those that
-/// differ from it. With S8 it stays alive; without, it blinks, and two rules take turns.
-fn phases_on_an_infinite_grid(rule: &Rule) -> Result<Vec<Rule>> {
+/// differ from it.
+fn on_an_infinite_grid(rule: &Rule) -> Result<Rule> {
     let cannot = |why: &str| {
         Err(Error::new(why)
             .help("give it a finite grid, such as `--topology torus --dims 200x200`"))
     };
     match rule.transition() {
-        _ if rule.leaves_empty_space_empty() => Ok(vec![rule.clone()]),
-        Transition::Table(table) if rule.states() == 2 => {
-            let phase = |before: usize, after: bool| {
-                Rule::new(
-                    2,
-                    Transition::Table(Table::from_fn(|index| table.get(index ^ before) ^ after)),
-                )
-            };
-            Ok(if table.get(511) {
-                vec![phase(511, true)]
-            } else {
-                vec![phase(0, true), phase(511, false)]
-            })
-        }
+        _ if rule.leaves_empty_space_empty() => Ok(rule.clone()),
+        _ if let Some(hiding) = rule.hiding_its_background() => Ok(hiding),
         Transition::Model(model) if let Some(table) = model.margolus_table() => {
-            Ok(vec![table.cell_by_cell()])
+            Ok(table.cell_by_cell())
         }
         Transition::Model(model) => {
             cannot(&format!("a rule with {} cannot run on an infinite grid", model.trait_name()))

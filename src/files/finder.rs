@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Location, Source, bundled, has_extension};
+use super::{Location, Source, bundled, golly, has_extension};
 use crate::base::{Error, Result, nearest};
 
 /// What a name stands for, which decides the folders and extensions that are tried.
@@ -38,12 +38,11 @@ impl FileKind {
     }
 
     fn extensions(self) -> &'static [&'static str] {
-        const ALL: &[&str] = &["rule", "lua", "toml", "rle", "cells", "mc"];
         match self {
-            FileKind::Rule => &ALL[..2],
-            FileKind::Script => &ALL[1..2],
-            FileKind::Pattern => &ALL[3..],
-            FileKind::Any => &ALL[1..],
+            FileKind::Rule => &["rule", "lua", "table", "tree"],
+            FileKind::Script => &["lua"],
+            FileKind::Pattern => &["rle", "cells", "mc"],
+            FileKind::Any => &["lua", "toml", "rle", "cells", "mc"],
         }
     }
 
@@ -103,6 +102,15 @@ impl Finder {
         }
         let answer = self.search(name, kind, user)?.or_else(|| apgcode(name, kind));
         Ok(self.lock().answers.entry(question).or_insert(answer).clone())
+    }
+
+    /// The rule file of that name that an installed Golly has.
+    pub fn try_golly(&self, name: &Path) -> Result<Option<Source>> {
+        let within = |folder: &PathBuf| {
+            self.try_find(name, FileKind::Rule, &Location::Disk(folder.join("any.rle"))).transpose()
+        };
+        let found = golly::rule_folders().iter().find_map(within).transpose()?;
+        Ok(found.filter(Source::is_gollys_rule))
     }
 
     fn search(&self, name: &Path, kind: FileKind, user: &Location) -> Result<Option<Source>> {

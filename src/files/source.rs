@@ -14,6 +14,9 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 /// The largest script or list.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
+/// The extensions of Golly's rule files. The last two are the older ones.
+pub(crate) const GOLLYS_RULES: [&str; 3] = ["rule", "table", "tree"];
+
 /// Where a file is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Location {
@@ -88,6 +91,10 @@ impl Source {
 
     pub fn text(&self) -> Cow<'_, str> {
         decode_text(&self.bytes)
+    }
+
+    pub fn is_gollys_rule(&self) -> bool {
+        GOLLYS_RULES.iter().any(|extension| self.is(extension))
     }
 
     /// Whether its name ends in a dot and `extension`, in any letter case.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::formats::{Writer, unknown_format};
+use super::golly;
 use super::header::pattern_for;
 use crate::base::{Error, Result};
 use crate::experiment::Experiment;
@@ -54,6 +55,10 @@ impl Writer for PatternWriter {
                 path.display()
             )
         });
-        Ok(notice.into_iter().chain(lack).collect())
+        let objection =
+            golly::objection(&pattern, experiment.universe(), self.format, self.gzipped);
+        let objection =
+            objection.map(|reason| format!("Golly cannot continue {}: {reason}", path.display()));
+        Ok(notice.into_iter().chain(lack).chain(objection).collect())
     }
 }

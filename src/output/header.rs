@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::base::random::derive;
 use crate::config::Config;
 use crate::experiment::{Experiment, Script, rule_file, rule_named};
-use crate::files::{Location, Source};
+use crate::files::{Location, Source, golly};
 use crate::pattern::{Format, Pattern};
 use crate::script::ExactValue;
 
@@ -17,7 +17,13 @@ impl Experiment {
         let nowhere = Location::Bundled(Default::default());
         let is_plugin = self.plugins().rule().is_some();
         let is_clear = finds_own_file(self, &name, &nowhere) || needs_no_file(self);
-        let is_unknown = || !is_plugin && meaning(self, &name, &nowhere).is_none();
+        let is_unknown = || {
+            let means_no_other = || {
+                meaning(self, &name, &nowhere)
+                    .is_none_or(|is_own| is_own && is_gollys(&name, &nowhere))
+            };
+            !is_plugin && fits_a_header(&name) && means_no_other()
+        };
         pattern_named(self, if is_clear || is_unknown() { name } else { unique_name(self) })
     }
 }
@@ -37,6 +43,8 @@ pub(super) fn pattern_for(
         return Ok((pattern_named(experiment, name)?, None));
     }
     let name = match meaning(experiment, &name, &user) {
+        _ if !fits_a_header(&name) => unique_name(experiment),
+        Some(true) if holds_rules && is_gollys(&name, &user) => name,
         Some(true) => return Ok((pattern_named(experiment, name)?, None)),
         // Golly, or a rule path, finds a `.rule` file by this name.
         None if experiment.plugins().rule().is_none() => name,
@@ -57,7 +65,7 @@ pub(super) fn pattern_for(
 pub(super) fn usual_name(experiment: &Experiment) -> String {
     let (rule, by_file) =
         (experiment.universe().rule(), experiment.spec().rule_source.as_ref().map(Source::stem));
-    rule.canonical().or(by_file).unwrap_or_else(|| rule.label())
+    rule.spelling_in_files().or(by_file).unwrap_or_else(|| rule.label())
 }
 
 /// The board as a file holds it: in Golly's coordinates, with its rule, grid and generation.
@@ -89,10 +97,28 @@ fn needs_no_file(experiment: &Experiment) -> bool {
 /// Whether `name`, in the file `user`, leads to the rule's file, and no parameter was changed.
 fn finds_own_file(experiment: &Experiment, name: &str, user: &Location) -> bool {
     let found = rule_file(&Config::default(), name, user).ok().flatten();
+    // The next machine may have no Golly.
+    let found = found.filter(|found| fits_a_header(name) && !golly::owns(found.path()));
     found
         .zip(experiment.spec().rule_source.as_ref())
         .is_some_and(|(found, own)| found.bytes == own.bytes)
         && experiment.plugins().rule().is_none_or(has_default_params)
+}
+
+fn is_gollys(name: &str, user: &Location) -> bool {
+    rule_file(&Config::default(), name, user)
+        .ok()
+        .flatten()
+        .is_some_and(|found| golly::owns(found.path()))
+}
+
+/// Whether a reader gets the same name back, and takes no part of it for cells, a grid or a remark.
+fn fits_a_header(name: &str) -> bool {
+    let mut words = name.split(' ');
+    !name.contains(['$', '!', ':', ',', ';', '=', '#', '(', '['])
+        && !words.any(|word| {
+            word.is_empty() || word.contains(char::is_whitespace) || word.starts_with('-')
+        })
 }
 
 /// Neither the user nor a hook has changed any.

@@ -3,6 +3,7 @@
 mod arrays;
 mod board;
 mod formats;
+mod golly;
 mod guard;
 mod header;
 mod picture;

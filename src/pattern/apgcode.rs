@@ -5,7 +5,7 @@
 //! starts the next strip. With more than two states there is such a layer for each bit of the
 //! state, lowest first, joined by `_`.
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Lattice, Result};
 use crate::cells::Cells;
 
 const STRIP: i64 = 5;
@@ -57,10 +57,12 @@ pub(super) fn decode(apgcode: &str) -> Result<Cells> {
 }
 
 /// The code of these cells (x, y and state) as they stand, from the corner of their bounding box.
-pub(crate) fn wechsler(cells: &[(i64, i64, u8)]) -> String {
+/// It starts a column earlier if that corner is an upturned triangle.
+pub(crate) fn wechsler(cells: &[(i64, i64, u8)], lattice: Lattice) -> String {
     let (left, top, states) = cells.iter().fold((i64::MAX, i64::MAX, 1), |all, cell| {
         (all.0.min(cell.0), all.1.min(cell.1), all.2 | cell.2)
     });
+    let [left, top] = lattice.upright_corner(left, top);
     let layers = (0..=states.ilog2()).map(|plane| {
         let cells = cells.iter().filter(|cell| cell.2 >> plane & 1 == 1);
         encode_layer(cells.map(|&(x, y, _)| (x - left, y - top)).collect())
@@ -108,7 +110,7 @@ mod tests {
         let glider = [(0, 0, 1), (1, 0, 1), (2, 0, 1), (2, 1, 1), (1, 2, 1)];
         assert_eq!(decode("xq4_153"), Ok(glider.into_iter().collect()));
         let far_apart = [(0, 0, 1), (3, 0, 1), (7, 1, 1), (49, 0, 1), (1, 10, 2)];
-        assert_eq!(wechsler(&far_apart), "1w1x2yzw1_zz01");
+        assert_eq!(wechsler(&far_apart, Lattice::Square), "1w1x2yzw1_zz01");
     }
 
     #[test]
@@ -116,7 +118,7 @@ mod tests {
         for seed in 0..20 {
             let cells = scattered(seed, 10 + 10 * seed, [1, 255][seed as usize % 2]);
             let rect = cells.bbox().unwrap();
-            let code = wechsler(&cells.iter().collect::<Vec<_>>());
+            let code = wechsler(&cells.iter().collect::<Vec<_>>(), Lattice::Square);
             assert_eq!(decode(&format!("xp2_{code}")), Ok(cells.translated(-rect.x, -rect.y)));
         }
     }

@@ -73,7 +73,12 @@ impl FromStr for Pattern {
 impl Pattern {
     /// Reads the contents of a file in any format and text encoding, gzipped or not.
     pub fn from_bytes(bytes: &[u8]) -> Result<Pattern> {
-        formats::read(bytes)
+        formats::read(bytes, "")
+    }
+
+    /// The same, where an archive's `stem` says which of its patterns is meant.
+    pub(crate) fn from_file_named(bytes: &[u8], stem: &str) -> Result<Pattern> {
+        formats::read(bytes, stem)
     }
 
     /// Reads a file in any format.
@@ -135,6 +140,22 @@ impl Pattern {
 
     pub(crate) fn rule_source(&self) -> Option<&Quote> {
         self.about.rule.as_ref()
+    }
+
+    /// Keeps only the first word of the rule, if words follow it and `is_remark` says so. That is told
+    /// the whole text, and whether a bracket or the like sets the rest off.
+    pub(crate) fn drop_remark_after_rule(&mut self, is_remark: impl FnOnce(&str, bool) -> bool) {
+        let Some(Quote { text, .. }) = &mut self.about.rule else { return };
+        let Some((first, rest)) = text.split_once(char::is_whitespace) else { return };
+        let rest = rest.trim_start();
+        let is_set_off =
+            ["(", "[", "#", ";", "--", "- ", "//", "\""].iter().any(|mark| rest.starts_with(mark));
+        let is_words =
+            rest.chars().take(2).all(|c| c.is_alphabetic() || c == ' ') && rest.len() > 1;
+        if (is_set_off || is_words) && is_remark(text, is_set_off) {
+            self.about.notices.push(format!("took `{rest}` after the rule for a remark"));
+            text.truncate(first.trim_end_matches([',', ';']).len());
+        }
     }
 
     /// The `@RULE` block that follows the cells.

@@ -81,7 +81,7 @@ impl Camera {
 
     /// The cell under a point of the screen.
     pub fn cell_at(&self, pixel: [f64; 2]) -> [i64; 2] {
-        self.absolute(self.lattice.cell(self.locate(pixel)))
+        self.absolute(self.cell_around(self.locate(pixel)))
     }
 
     /// Where on the screen a point `within` a cell is; `[0.5, 0.5]` is its centre.
@@ -96,8 +96,8 @@ impl Camera {
     /// The blocks that cover the screen, each at least a pixel wide.
     pub fn viewport(&self) -> Viewport {
         let shift = (-self.zoom.log2() - 1e-9).ceil().clamp(0.0, 60.0) as u32;
-        // A hexagon sticks out of its rhombus, into the next one.
-        let margin = i64::from(self.lattice == Lattice::Hex);
+        // Hexagons and triangles stick out into the next column.
+        let margin = i64::from(self.lattice != Lattice::Square);
         let block = |pixel, margin: i64| {
             let cell = self.absolute(self.locate(pixel).map(floor));
             cell.map(|at| (at + margin).clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT - 1) >> shift)
@@ -114,6 +114,12 @@ impl Camera {
         let y = (pixel[1] - middle[1]) / (self.zoom * pitch);
         let x = (pixel[0] - middle[0]) / self.zoom + shear * y;
         [x + self.within[0], y + self.within[1]]
+    }
+
+    /// The cell around such a point, counted from the anchor too.
+    #[inline]
+    pub(super) fn cell_around(&self, point: [f64; 2]) -> [i64; 2] {
+        self.lattice.cell(point, self.anchor)
     }
 
     /// A cell counted from the anchor, as the board counts it.

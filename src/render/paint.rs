@@ -42,7 +42,7 @@ impl Image {
         let width = self.size[0] as usize;
         match camera.lattice {
             Lattice::Square => painter.squares(&mut self.pixels, width),
-            Lattice::Hex => painter.hexagons(&mut self.pixels, width),
+            Lattice::Hex | Lattice::Triangular => painter.other_shapes(&mut self.pixels, width),
         }
     }
 }
@@ -105,7 +105,7 @@ impl Painter<'_> {
         }
     }
 
-    fn hexagons(&self, pixels: &mut [Pixel], width: usize) {
+    fn other_shapes(&self, pixels: &mut [Pixel], width: usize) {
         let mut colors = vec![self.empty; self.layer.view.columns * self.layer.view.rows];
         self.shades.fill(self.layer, 0, &mut colors);
         let step = self.camera.zoom().recip();
@@ -114,7 +114,7 @@ impl Painter<'_> {
             let [start, y] = self.camera.locate([0.5, top as f64 + 0.5]);
             let (mut left, mut color, mut inside) = (None, self.background, false);
             for (column, (pixel, above)) in target.iter_mut().zip(&mut above).enumerate() {
-                let cell = Lattice::Hex.cell([start + column as f64 * step, y]);
+                let cell = self.camera.cell_around([start + column as f64 * step, y]);
                 let entered = left.replace(cell) != Some(cell);
                 if entered {
                     let [x, y] = self.camera.absolute(cell);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Rule, Transition};
+use super::Rule;
 
 /// Red, green and blue.
 pub(super) type Rgb = [u8; 3];
@@ -12,6 +12,7 @@ pub(super) struct Appearance {
     name: Option<Arc<str>>,
     /// The first states' colours.
     colors: Arc<[Rgb]>,
+    slips: Arc<[String]>,
 }
 
 impl Rule {
@@ -43,6 +44,21 @@ impl Rule {
         self
     }
 
+    /// The mistakes in its file that were passed over. Show these to the user.
+    pub(crate) fn slips(&self) -> &[String] {
+        &self.appearance.slips
+    }
+
+    pub(super) fn with_slips(mut self, mut slips: Vec<String>) -> Rule {
+        const SHOWN: usize = 5;
+        if slips.len() > SHOWN + 1 {
+            let more = slips.len() - SHOWN;
+            slips.splice(SHOWN.., [format!("passed over {more} more such slips")]);
+        }
+        self.appearance.slips = slips.into();
+        self
+    }
+
     /// With these colours, state 0 first. Later states keep theirs.
     pub(crate) fn with_colors(mut self, colors: &[Rgb]) -> Rule {
         let kept = self.appearance.colors.iter().skip(colors.len());
@@ -56,11 +72,12 @@ impl Rule {
     }
 
     fn usual_color(&self, state: u16) -> Rgb {
-        let decays = matches!(self.transition(), Transition::Table(_) | Transition::Threshold(_));
         match state {
             0 => [0; 3],
             1 => [255; 3],
-            _ if decays => blend([255, 170, 0], [110, 0, 40], state - 2, self.states - 3),
+            _ if self.phase(0).is_of_birth_and_survival() => {
+                blend([255, 170, 0], [110, 0, 40], state - 2, self.states - 3)
+            }
             _ => {
                 // Steps of the golden angle keep any number of hues apart.
                 let hue = (f32::from(state - 2) * 137.5 + 205.0) % 360.0;
@@ -76,4 +93,9 @@ pub(super) fn blend(from: Rgb, to: Rgb, step: u16, steps: u16) -> Rgb {
     let share = f32::from(step) / f32::from(steps.max(1));
     [0, 1, 2]
         .map(|at| (f32::from(from[at]) * (1.0 - share) + f32::from(to[at]) * share).round() as u8)
+}
+
+/// Colours that are written as `0xrrggbb`.
+pub(super) fn from_hex(colors: &[u32]) -> Vec<Rgb> {
+    colors.iter().map(|color| [16, 8, 0].map(|shift| (color >> shift) as u8)).collect()
 }

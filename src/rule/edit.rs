@@ -1,8 +1,8 @@
 //! Small changes to a rule: birth and survival toggles, and random mutation.
 
-use super::notation::{history, wolfram};
+use super::notation::wolfram;
 use super::table::hensel;
-use super::{BlockNeighbors, Rule, Table, Threshold, Transition, threshold};
+use super::{BlockNeighbors, Marking, Rule, Table, Weighted, threshold};
 use crate::base::random::Random;
 
 /// Whether the neighbourhoods with one count make a cell live.
@@ -30,8 +30,8 @@ impl Rule {
     /// `None` unless it is a rule of birth and survival.
     pub(crate) fn toggles(&self) -> Option<Toggles> {
         let toggle = |lives| if lives { Toggle::On } else { Toggle::Off };
-        let [birth, survival] = if let Transition::Threshold(threshold) = self.transition() {
-            [&threshold.birth, &threshold.survival]
+        let [birth, survival] = if let Some(sums) = self.editable_sums() {
+            [&sums.birth, &sums.survival]
                 .map(|lives| lives.iter().map(|&one| toggle(one)).collect())
         } else {
             let (table, neighbors) = self.editable_table()?;
@@ -53,10 +53,9 @@ impl Rule {
         let toggles = self.toggles()?;
         let lives =
             *(if survival { toggles.survival } else { toggles.birth }).get(count)? != Toggle::On;
-        if let Transition::Threshold(threshold) = self.transition() {
-            let mut edited = threshold.clone();
+        if let Some(mut edited) = self.editable_sums() {
             (if survival { &mut edited.survival } else { &mut edited.birth })[count] = lives;
-            return Some(Rule::from_threshold(self.states, edited).with_lattice(self.lattice));
+            return Some(Rule::from_weighted(edited, self.lattice));
         }
         let (table, neighbors) = self.editable_table()?;
         let edited = |index| {
@@ -70,8 +69,8 @@ impl Rule {
     pub(crate) fn mutated(&self, seed: u64) -> Option<Rule> {
         let mut random = Random::new(seed);
         let mut below = |bound: usize| random.below(bound as u64) as usize;
-        if let Transition::Threshold(threshold) = self.transition() {
-            let ends = movable_ends(threshold);
+        if let Some(sums) = self.editable_sums() {
+            let ends = movable_ends(&sums);
             let &(survival, count) = ends.get(below(ends.len()))?;
             return self.toggled(survival, count);
         }
@@ -90,24 +89,28 @@ impl Rule {
         Some(self.with_table(edited, neighbors))
     }
 
-    /// Its table, or that of the rule whose history it keeps.
+    fn editable_sums(&self) -> Option<Weighted> {
+        self.as_table().is_none().then(|| self.to_weighted())?
+    }
+
+    /// Its table, or that of the rule which it marks.
     fn editable_table(&self) -> Option<(Table, BlockNeighbors)> {
         self.as_table()
             .map(|table| (*table, BlockNeighbors::of(table)))
-            .or_else(|| history::base(self))
+            .or_else(|| self.marking()?.table())
     }
 
     fn with_table(&self, table: Table, neighbors: BlockNeighbors) -> Rule {
-        let rule = match self.as_table() {
-            Some(_) => Rule::from_table(self.states, table),
-            None => history::of(&table, neighbors),
+        let rule = match self.marking() {
+            Some(marking) => Marking::of_table(marking.marks, table, neighbors).to_rule(),
+            None => Rule::from_table(self.states, table),
         };
         rule.with_lattice(self.lattice)
     }
 }
 
 /// The toggles that move the end of an interval by one.
-fn movable_ends(Threshold { birth, survival, .. }: &Threshold) -> Vec<(bool, usize)> {
+fn movable_ends(Weighted { birth, survival, .. }: &Weighted) -> Vec<(bool, usize)> {
     let mut ends = Vec::new();
     for (is_survival, lives) in [(false, birth), (true, survival)] {
         let allowed = usize::from(!is_survival)..lives.len();

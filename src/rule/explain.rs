@@ -1,9 +1,10 @@
 //! Why a cell changes, in words.
 
+use super::notation::letters::Alphabet;
 use super::notation::{map, wolfram};
-use super::table::hensel;
 use super::{
-    BlockNeighbors, Diagram, Offset, Question, Rule, Table, Threshold, Transition, threshold,
+    BlockNeighbors, Diagram, Marking, Neighborhood, Offset, Question, Rule, Table, Threshold,
+    Transition, threshold,
 };
 
 /// What one cell does next, and why.
@@ -24,7 +25,24 @@ impl Rule {
         state_at: impl Fn(Offset) -> u8,
         draw: impl Fn(u32) -> u32,
     ) -> Explanation {
-        if matches!(
+        self.explanation(&state_at, &draw)
+    }
+
+    fn explanation(
+        &self,
+        state_at: &dyn Fn(Offset) -> u8,
+        draw: &dyn Fn(u32) -> u32,
+    ) -> Explanation {
+        if let Some(marking) = self.marking().filter(|_| self.cases.is_none()) {
+            return marking.explain(state_at);
+        } else if let [even, _] = self.phases() {
+            let Explanation { next, reason, steps } = even.explanation(state_at, draw);
+            return Explanation {
+                next,
+                reason: format!("it is the turn of {}: {reason}", even.label()),
+                steps,
+            };
+        } else if matches!(
             self.transition(),
             Transition::Formula(_) | Transition::Scripted(_) | Transition::Model(_)
         ) {
@@ -35,78 +53,113 @@ impl Rule {
             };
         }
         let steps = match (self.cases.as_deref(), self.transition()) {
-            (None, Transition::Diagram(diagram)) => questions(diagram, &state_at, &draw),
+            (None, Transition::Diagram(diagram)) => questions(diagram, state_at, draw),
             _ => Vec::new(),
         };
-        let next = match self.next_state(&state_at, &draw) {
+        let next = match self.next_state(state_at, draw) {
             Ok(next) => next,
             Err(error) => return Explanation { next: None, reason: error.message().into(), steps },
         };
         let state = state_at(Offset::CENTER);
         let change = format!("{} {next}", if next == state { "stays" } else { "becomes" });
-        let counted = |live: usize, condition: String| {
+        let fate = |found: String, condition: String| {
             let fate = [["stays dead", "born"], ["dies", "survives"]][usize::from(state)]
                 [usize::from(next == 1)];
-            let (plural, no) =
-                (if live == 1 { "" } else { "s" }, if next == 1 { "" } else { "no " });
-            format!("{fate}: {live} live neighbour{plural} ({no}{condition})")
+            format!("{fate}: {found} ({}{condition})", if next == 1 { "" } else { "no " })
         };
+        let counted =
+            |live: i64| format!("{live} live neighbour{}", if live == 1 { "" } else { "s" });
         let letter = if state == 0 { 'B' } else { 'S' };
+        let interval = |lives: [&[bool]; 2], sum: i64| {
+            let runs = threshold::runs(lives[usize::from(state)]);
+            let run = runs
+                .into_iter()
+                .find(|run| run.0 < run.1 && (run.0 as i64..=run.1 as i64).contains(&sum));
+            run.map_or(format!("{letter}{sum}"), |(low, high)| format!("{letter}{low}-{high}"))
+        };
         let reason = match (self.cases.as_deref(), self.transition()) {
-            (Some(cases), _) => match cases.first_match(&state_at) {
+            (Some(cases), _) => match cases.first_match(state_at) {
                 Some((number, text)) => format!("{change}: line {number} matches: {text}"),
                 None => format!("{change}: no line of the table matches"),
             },
-            (
-                _,
-                Transition::Diagram(_)
-                | Transition::Formula(_)
-                | Transition::Scripted(_)
-                | Transition::Model(_),
-            ) => change,
-            _ if state > 1 => format!("decays: a dying cell {change}, whatever is around it"),
+            _ if state > 1 && self.is_of_birth_and_survival() => {
+                format!("decays: a dying cell {change}, whatever is around it")
+            }
+            (_, Transition::Table(table))
+                if let Some(tripod) = Threshold::of_table(table)
+                    .filter(|own| own.neighborhood == Neighborhood::tripod(1)) =>
+            {
+                Rule::new(self.states, Transition::Threshold(tripod))
+                    .explanation(state_at, draw)
+                    .reason
+            }
             (_, Transition::Table(table)) => {
                 let index = Table::index(|offset| state_at(offset) == 1);
-                counted(
-                    BlockNeighbors::of(table).count(index),
+                fate(
+                    counted(BlockNeighbors::of(table).count(index) as i64),
                     condition(table, self.states, index, letter),
                 )
             }
             (_, Transition::Threshold(Threshold { neighborhood, birth, survival })) => {
-                let live = neighborhood.offsets().filter(|&offset| state_at(offset) == 1).count();
-                let runs = threshold::runs(if state == 0 { birth } else { survival });
-                let run =
-                    runs.into_iter().find(|run| run.0 < run.1 && (run.0..=run.1).contains(&live));
-                counted(
-                    live,
-                    run.map_or(format!("{letter}{live}"), |(low, high)| {
-                        format!("{letter}{low}-{high}")
-                    }),
-                )
+                let live =
+                    neighborhood.offsets().filter(|&offset| state_at(offset) == 1).count() as i64;
+                fate(counted(live), interval([birth, survival], live))
             }
+            (_, Transition::Weighted(weighted)) => {
+                let sum = weighted.sum(state_at);
+                let found = if weighted.only_counts() {
+                    counted(sum)
+                } else {
+                    format!("a weighted sum of {sum}")
+                };
+                fate(found, interval([&weighted.birth, &weighted.survival], sum))
+            }
+            _ => change,
         };
         Explanation { next: Some(next), reason, steps }
+    }
+}
+
+impl Marking {
+    fn explain(&self, state_at: &dyn Fn(Offset) -> u8) -> Explanation {
+        let (marks, own, touched) = (self.marks, state_at(Offset::CENTER), self.touched(state_at));
+        let base =
+            self.base.explanation(&|offset| marks.is_alive(own, state_at(offset)).into(), &|_| 0);
+        let next = marks.next(own, base.next == Some(1), touched);
+        let change = format!("{} {next}", if next == own { "stays" } else { "becomes" });
+        let states = Vec::from_iter(
+            (1..marks.states())
+                .filter(|state| touched >> state & 1 == 1)
+                .map(|state| state.to_string()),
+        );
+        let reason = match marks.next(own, base.next != Some(1), touched) == next {
+            true => format!("{change}, whatever {} says", self.base.label()),
+            false => format!("{change}: under {}, {}", self.base.label(), base.reason),
+        };
+        let steps =
+            (!states.is_empty()).then(|| format!("states that it touches: {}", states.join(", ")));
+        Explanation { next: Some(next), reason, steps: steps.into_iter().collect() }
     }
 }
 
 /// The part of the rule's spelling that decides the block `index`.
 fn condition(table: &Table, states: u16, index: usize, letter: char) -> String {
     let neighbors = BlockNeighbors::of(table);
-    let (survival, live) = (index & Table::CENTER != 0, neighbors.count(index));
-    let classes = || hensel::letters(survival, live);
-    match table.classes().filter(|_| neighbors == BlockNeighbors::Moore) {
-        Some(set) if classes().any(|(_, class)| (set >> class & 1 == 1) != table.get(index)) => {
-            let own = classes().filter(|entry| entry.1 == hensel::class_of(index));
-            format!("{letter}{live}{}", own.map(|entry| entry.0).collect::<String>())
-        }
-        None if neighbors.counts(table).is_none() => {
-            match wolfram::number(table).filter(|_| states == 2) {
-                Some(number) if survival => format!("in W{number} live cells stay"),
-                Some(number) => format!("{:03b} in W{number}", index >> wolfram::ABOVE),
-                None => format!("MAP bit {}", map::bit(neighbors, states > 2, index)),
-            }
-        }
-        _ => format!("{letter}{live}"),
+    let live = neighbors.count(index);
+    if let Some(alphabet) =
+        Alphabet::of(neighbors).filter(|alphabet| alphabet.spell(table).is_some())
+    {
+        return format!(
+            "{letter}{live}{}",
+            String::from_iter(alphabet.telling_letter(table, live, index))
+        );
+    } else if neighbors.counts(table).is_some() {
+        return format!("{letter}{live}");
+    }
+    match wolfram::number(table).filter(|_| states == 2) {
+        Some(number) if index & Table::CENTER != 0 => format!("in W{number} live cells stay"),
+        Some(number) => format!("{:03b} in W{number}", index >> wolfram::ABOVE),
+        None => format!("MAP bit {}", map::bit(neighbors, states > 2, index)),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::ir::Formula;
 use super::{Neighborhood, Offset, Rule, Transition};
-use crate::base::{Cancel, Error, Grid, Padded, Result};
+use crate::base::{Cancel, Error, Grid, Lattice, Padded, Result};
 
 /// Where and when a cell is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,6 +89,41 @@ impl Site for Surroundings<'_> {
     }
 }
 
+/// A site as a function sees it: upside down wherever the lattice has an upturned cell.
+pub(crate) struct OwnView<'a>(pub &'a dyn Site, pub Lattice);
+
+impl OwnView<'_> {
+    fn turned(&self, offset: Offset) -> Offset {
+        let is_upturned = self.1 == Lattice::Triangular && {
+            let Place { x, y, .. } = self.place();
+            self.1.is_upturned(x, y)
+        };
+        offset.upturned(is_upturned)
+    }
+}
+
+impl Site for OwnView<'_> {
+    fn value(&self, layer: usize, offset: Offset) -> u64 {
+        self.0.value(layer, self.turned(offset))
+    }
+
+    fn convolved(&self, kernel: usize, layer: usize) -> u64 {
+        self.0.convolved(kernel, layer)
+    }
+
+    fn draw(&self, number: u32) -> u32 {
+        self.0.draw(number)
+    }
+
+    fn place(&self) -> Place {
+        self.0.place()
+    }
+
+    fn write(&self, layer: usize, offset: Offset, bits: u64) -> bool {
+        self.0.write(layer, self.turned(offset), bits)
+    }
+}
+
 /// One generation of a whole finite grid.
 pub(crate) struct Generation<'a> {
     pub source: Padded<'a>,
@@ -152,6 +187,11 @@ impl Rule {
     /// The same rule in a form that proofs work on, if it is a formula that has one.
     pub(crate) fn explored(&self) -> Option<&Rule> {
         match self.transition() {
+            Transition::Formula(formula) if !formula.knows_its_place() && self.is_triangular() => {
+                let counting =
+                    || Some(Rule::from_weighted(self.upright()?.to_weighted()?, self.lattice));
+                self.proven.on_triangles.get_or_init(counting).as_ref()
+            }
             Transition::Formula(formula) if !formula.knows_its_place() => {
                 self.function()?.explored()
             }
@@ -164,9 +204,13 @@ impl Rule {
         let known = match self.transition() {
             Transition::Formula(formula) => formula.outputs(cell),
             Transition::Scripted(_) | Transition::Model(_) => None,
+            Transition::Alternating(_) => {
+                return self.phase(cell.place.generation).next_state_of(cell, cancel);
+            }
             _ => {
+                let is_upturned = self.lattice.is_upturned(cell.place.x, cell.place.y);
                 return self
-                    .next_state(cell.state_at, cell.draw)
+                    .next_state(|offset| (cell.state_at)(offset.upturned(is_upturned)), cell.draw)
                     .map_err(|fault| cell.place.blame(fault));
             }
         };

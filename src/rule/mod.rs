@@ -9,14 +9,18 @@ mod function;
 mod golly;
 pub(crate) mod ir;
 mod line;
+mod machines;
+mod marked;
 mod model;
 mod neighborhood;
 mod notation;
+mod phases;
 mod sample;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threshold;
+mod weighted;
 
 use std::sync::{Arc, OnceLock};
 
@@ -25,14 +29,17 @@ use appearance::Appearance;
 pub(crate) use blocks::BlockTable;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
 pub(crate) use edit::Toggle;
-pub(crate) use function::{CellFunction, Generation, Place, Site, Surroundings, Tour};
+pub(crate) use function::{CellFunction, Generation, OwnView, Place, Site, Surroundings, Tour};
+pub(crate) use golly::Listed;
 use ir::Formula;
+use marked::{Marking, Marks};
 pub(crate) use model::{Edge, Kernel, Model, Pass, Update};
 pub(crate) use neighborhood::{Neighborhood, Offset};
-pub(crate) use notation::well_known;
+pub(crate) use notation::{is_only_an_alias, well_known};
 use table::BlockNeighbors;
 pub(crate) use table::{Table, hensel};
 pub(crate) use threshold::Threshold;
+pub(crate) use weighted::Weighted;
 
 /// A cellular automaton's rule, however it was written. Cloning is cheap.
 ///
@@ -60,7 +67,9 @@ pub struct Rule {
 #[derive(Debug, Default)]
 struct Proven {
     spelling: OnceLock<Option<notation::Spelling>>,
-    history_base: OnceLock<Option<(Table, BlockNeighbors)>>,
+    /// What a Lua function on triangles is, if it only counts.
+    on_triangles: OnceLock<Option<Rule>>,
+    marking: OnceLock<Option<Marking>>,
 }
 
 /// How a cell's next state is found, in the simplest form that expresses the rule.
@@ -70,6 +79,12 @@ pub(crate) enum Transition {
     Table(Table),
     /// Larger than Life and HROT. With more than 2 states, cells decay as in Generations.
     Threshold(Threshold),
+    /// The same with weights, or on triangles.
+    Weighted(Weighted),
+    /// Two rules that take turns, by generation.
+    Alternating([Rule; 2]),
+    /// A table whose diagram takes too long to build.
+    Listed(Listed),
     /// Any other rule with few enough cases to list.
     Diagram(Diagram),
     /// Arithmetic on the neighbours, the position and random draws.
@@ -119,6 +134,9 @@ impl Rule {
         match self.transition() {
             Transition::Table(_) => 1,
             Transition::Threshold(threshold) => threshold.neighborhood.range(),
+            Transition::Weighted(weighted) => weighted.range(),
+            Transition::Alternating([even, odd]) => even.range().max(odd.range()),
+            Transition::Listed(_) => 1,
             Transition::Diagram(diagram) => diagram.neighborhood().range(),
             Transition::Formula(formula) => formula.neighborhood().range(),
             Transition::Scripted(neighborhood) => neighborhood.range(),
@@ -126,7 +144,7 @@ impl Rule {
         }
     }
 
-    /// As its author gave it, or else as its family has it.
+    /// As its author gave it, or else as its family has it. An upturned triangle sees it upside down.
     pub(crate) fn neighborhood(&self) -> Neighborhood {
         match (self.function(), self.transition()) {
             (Some(function), _) => function.neighborhood().clone(),
@@ -136,8 +154,16 @@ impl Rule {
                 Transition::Threshold(Threshold { neighborhood, .. })
                 | Transition::Scripted(neighborhood),
             ) => neighborhood.clone(),
+            (_, Transition::Weighted(weighted)) => weighted.neighborhood(),
+            (_, Transition::Alternating(phases)) => {
+                let [even, odd] = phases.each_ref().map(Rule::neighborhood);
+                Neighborhood::from_offsets(even.offsets().chain(odd.offsets()))
+            }
+            (_, Transition::Listed(listed)) => listed.neighborhood(),
             (_, Transition::Diagram(diagram)) => diagram.neighborhood().clone(),
-            (_, Transition::Formula(formula)) => formula.neighborhood().clone(),
+            (_, Transition::Formula(formula)) => {
+                self.marking().map_or(formula.neighborhood(), |marking| &marking.reach).clone()
+            }
             (_, Transition::Model(model)) => model.neighborhood.clone(),
         }
     }
@@ -160,6 +186,14 @@ impl Rule {
             Transition::Table(table) => Some(table),
             _ => None,
         }
+    }
+
+    /// Whether cells are born and survive by its notation, and any further states are dying ones.
+    pub(crate) fn is_of_birth_and_survival(&self) -> bool {
+        matches!(
+            self.transition(),
+            Transition::Table(_) | Transition::Threshold(_) | Transition::Weighted(_)
+        )
     }
 
     pub(crate) fn is_compiled(&self) -> bool {
@@ -209,13 +243,17 @@ impl Rule {
         match self.transition() {
             Transition::Table(table) => !table.get(0),
             Transition::Threshold(threshold) => !threshold.birth[0],
+            Transition::Weighted(_) | Transition::Listed(_) => {
+                self.next_state(|_| 0, |_| 0) == Ok(0)
+            }
+            Transition::Alternating(phases) => phases.iter().all(Rule::leaves_empty_space_empty),
             Transition::Diagram(diagram) => diagram.leaves_empty_space_empty(),
             Transition::Formula(formula) => formula.leaves_empty_space_empty(),
             Transition::Scripted(_) | Transition::Model(_) => false,
         }
     }
 
-    /// The next state of a cell that may be anywhere, given the state at each offset from it and
+    /// The next state of the cell (0, 0) in generation 0, given the state at each offset from it and
     /// its random draws by number.
     pub(crate) fn next_state(
         &self,
@@ -229,10 +267,15 @@ impl Rule {
                 let count = neighborhood.offsets().filter(|&offset| state_at(offset) == 1).count();
                 if state == 1 { survival[count] } else { birth[count] }
             }
+            Transition::Weighted(weighted) => weighted.lives(state, weighted.sum(state_at)),
+            Transition::Listed(listed) => return Ok(listed.next_state(state_at)),
             Transition::Diagram(diagram) => {
                 return diagram.evaluate(state_at, draw).map_err(Error::clone);
             }
-            Transition::Formula(_) | Transition::Scripted(_) | Transition::Model(_) => {
+            Transition::Formula(_)
+            | Transition::Scripted(_)
+            | Transition::Model(_)
+            | Transition::Alternating(_) => {
                 let cell =
                     Surroundings { state_at: &state_at, draw: &draw, place: Place::default() };
                 return self.next_state_of(&cell, &Cancel::new());

@@ -35,10 +35,15 @@ impl Offset {
         Offset { dx, dy }
     }
 
-    /// After the smallest clockwise turn that `lattice` allows.
-    pub fn turned(self, lattice: Lattice) -> Offset {
-        let [dx, dy] = lattice.turn([self.dx, self.dy]);
-        Offset { dx, dy }
+    /// See [`Lattice::moved`].
+    pub fn moved(self, lattice: Lattice, reflects: bool, turns: usize) -> Offset {
+        let [dx, dy] = lattice.moved([self.dx.into(), self.dy.into()], reflects, turns);
+        Offset::new(dx as i32, dy as i32)
+    }
+
+    /// Upside down if `is_upturned`.
+    pub fn upturned(self, is_upturned: bool) -> Offset {
+        Offset::new(self.dx, if is_upturned { -self.dy } else { self.dy })
     }
 
     /// How far away it is, along either axis.
@@ -115,10 +120,42 @@ impl Neighborhood {
         Self::from_fn(range, |dx, dy| (dx * dx + dy * dy) as u32 <= range * range + range)
     }
 
+    /// The triangles within `range` corners of one that points down. They reach twice as far in x.
+    pub fn triangular(range: u32) -> Self {
+        let range = range as i32;
+        Self::from_fn(2 * range as u32, |dx, dy| {
+            dy.abs() <= range && dx.abs() <= 2 * range - if dy < 0 { -1 - dy } else { dy }
+        })
+    }
+
+    /// North, west and south-east: every other direction among hexagons.
+    pub fn tripod(range: u32) -> Self {
+        Self::from_fn(range, |dx, dy| if dx == dy { dx > 0 } else { dx.max(dy) == 0 })
+    }
+
+    pub fn upside_down(&self) -> Self {
+        Self::from_offsets(self.offsets().map(|offset| offset.upturned(true)))
+    }
+
+    /// With all that an upturned cell sees too.
+    pub fn either_way_up(&self) -> Self {
+        Self::from_offsets(self.offsets().flat_map(|offset| [offset, offset.upturned(true)]))
+    }
+
     /// The lattice that its shape implies.
     pub fn lattice(&self) -> Lattice {
         let has_the_size = self.size == (3 * self.range * (self.range + 1)) as usize;
         if has_the_size && *self == Self::hex(self.range) { Lattice::Hex } else { Lattice::Square }
+    }
+
+    /// Whether its spans are so short that adding cell by cell beats running sums, and few enough
+    /// for that to be written out.
+    pub fn is_scattered(&self) -> bool {
+        self.size <= (4 * self.spans.len()).min(6000)
+    }
+
+    pub fn is_a_square(&self) -> bool {
+        self.size + 1 == (2 * self.range as usize + 1).pow(2)
     }
 
     /// The number of neighbours.

@@ -44,7 +44,7 @@ pub(super) fn difference(rules: [&Rule; 2]) -> Option<Difference> {
         let ends = rules.map(|rule| rule.next_state_of(&cell, &Cancel::new()).ok());
         (ends[0] != ends[1]).then_some(())?;
         let mut circumstances = String::new();
-        if rules.iter().any(|rule| rule.knows_its_place()) {
+        if rules.iter().any(|rule| rule.knows_its_place() || rule.is_triangular()) {
             circumstances += &format!(" at ({x}, {y}) of {SIDE}x{SIDE} in generation {generation}");
         }
         if rules.iter().any(|rule| rule.is_random()) {

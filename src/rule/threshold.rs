@@ -11,6 +11,29 @@ pub(crate) struct Threshold {
     pub survival: Vec<bool>,
 }
 
+impl Threshold {
+    /// The same rule, if the table only counts the cells that it depends on.
+    pub(super) fn of_table(table: &Table) -> Option<Threshold> {
+        let neighborhood = table.neighborhood();
+        let first = |live: usize| neighborhood.offsets().take(live).map(Table::bit).sum::<usize>();
+        let [birth, survival] = [0, Table::CENTER].map(|center| {
+            (0..=neighborhood.size()).map(|live| table.get(center | first(live))).collect()
+        });
+        let threshold = Threshold { neighborhood, birth, survival };
+        (threshold.table() == *table).then_some(threshold)
+    }
+
+    /// What it does on the 3x3 block, with no live cell beyond.
+    fn table(&self) -> Table {
+        let near = Offset::BLOCK.into_iter().filter(|&offset| self.neighborhood.contains(offset));
+        let mask: usize = near.map(Table::bit).sum();
+        Table::from_fn(|index| {
+            let lives = if index & Table::CENTER == 0 { &self.birth } else { &self.survival };
+            lives[(index & mask).count_ones() as usize]
+        })
+    }
+}
+
 impl Rule {
     /// The rule that `threshold` describes, in its simplest form.
     pub(super) fn from_threshold(states: u16, threshold: Threshold) -> Rule {
@@ -19,13 +42,7 @@ impl Rule {
         if neighborhood.range() > 1 && !(is_constant(birth) && is_constant(survival)) {
             return Rule::new(states, Transition::Threshold(threshold));
         }
-        let near = Offset::BLOCK.into_iter().filter(|&offset| neighborhood.contains(offset));
-        let mask: usize = near.map(Table::bit).sum();
-        let table = Table::from_fn(|index| {
-            let lives = if index & Table::CENTER == 0 { birth } else { survival };
-            lives[(index & mask).count_ones() as usize]
-        });
-        Rule::from_table(states, table)
+        Rule::from_table(states, threshold.table())
     }
 }
 

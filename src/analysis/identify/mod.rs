@@ -9,7 +9,7 @@ use crate::analysis::ash::settle;
 use crate::analysis::budget::{Budget, GaveUp, Halt};
 use crate::analysis::census::Tally;
 use crate::analysis::metrics::figures::difference;
-use crate::analysis::objects::apgcode::{Apgcode, symmetries};
+use crate::analysis::objects::apgcode::{Apgcode, Symmetries};
 use crate::analysis::objects::catalog::Catalog;
 use crate::analysis::probe::{Motion, Probe};
 use crate::base::{Cancel, Grid, Rect, Result, Settings, Topology};
@@ -159,7 +159,9 @@ fn between_edges(
         if population > limit && probe.grid().dims().is_none() {
             return Err(GaveUp::Population { limit, generation }.into());
         }
-        if now == *cells {
+        if generation % probe.pulse() != 0 {
+            continue;
+        } else if now == *cells {
             break generation;
         }
         if now == mark {
@@ -179,7 +181,8 @@ fn between_edges(
         ahead.advance(1)?;
     }
     let (lifespan, population) = (probe.generation(), probe.population());
-    let (motion, dies) = (Motion { period, displacement: [0; 2] }, population == 0 && period == 1);
+    let (motion, dies) =
+        (Motion { period, displacement: [0; 2] }, population == 0 && period == probe.pulse());
     if lifespan == 0 && !dies {
         return describe_cycle(probe, cells, motion, identity);
     }
@@ -200,7 +203,7 @@ fn describe_cycle(
 ) -> Result<(), Halt> {
     // Names and rule ranges belong to objects on the plane.
     let is_free = probe.grid() == Grid::UNBOUNDED;
-    let symmetries = symmetries(probe.rule());
+    let symmetries = Symmetries::of(probe.rule());
     let mut code = is_free.then(|| Apgcode::new(&symmetries));
     let mut rules = RuleRange::new(probe.rule()).filter(|_| is_free);
     let (mut population, mut largest, mut changes) = ([u64::MAX, 0], [0; 2], 0);

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::probe::background_flashes;
 use crate::cells::Cells;
 use crate::rule::{Offset, Rule, Table, hensel};
 
@@ -21,7 +20,7 @@ impl RuleRange {
     /// `None` unless the rule is isotropic and has two states.
     pub fn new(rule: &Rule) -> Option<RuleRange> {
         let table = rule.as_table().filter(|_| rule.states() == 2)?;
-        let background = [table.get(0) && !background_flashes(rule), table.get(0)];
+        let background = [table.get(0) && table.get(511), table.get(0)];
         Some(RuleRange { living: table.classes()?, met: 0, background })
     }
 

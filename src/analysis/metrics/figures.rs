@@ -1,7 +1,8 @@
 //! Figures that can be read off one board, or two.
 
 use crate::base::Rect;
-use crate::cells::{Cells, TILE, Tile, set_bits};
+use crate::base::set_bits;
+use crate::cells::{Cells, TILE, Tile};
 
 /// The side of a block under a rule of range 1: large enough that chaos leaves none unchanged,
 /// small enough to fit between the spaceships of a rule such as Brian's Brain.

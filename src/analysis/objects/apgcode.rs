@@ -1,38 +1,49 @@
 //! An object's canonical name: the best code over its phases and its rule's symmetries.
 
-use std::iter::successors;
-
 use crate::analysis::probe::Motion;
-use crate::base::Rect;
+use crate::base::{Lattice, Rect};
 use crate::cells::Cells;
 use crate::pattern::wechsler;
-use crate::rule::{Offset, Rule};
+use crate::rule::Rule;
 
 /// A larger object is "oversized", and is named by its kind alone, as in `ov_p30`.
 const LONGEST_SIDE: u64 = 1000;
 
-/// The rotations and reflections that are proved to keep `rule`, as [`Apgcode::new`] takes them.
-pub(in crate::analysis) fn symmetries(rule: &Rule) -> Vec<[Offset; 2]> {
-    let lattice = rule.lattice();
-    let turn = |offset: Offset| offset.turned(lattice);
-    let (east, south) = (Offset::new(1, 0), Offset::new(0, 1));
-    let turns = |start| successors(Some(start), |axes: &[Offset; 2]| Some(axes.map(turn)));
-    let keeps_rule = |&[x, y]: &[Offset; 2]| {
-        let motion = |Offset { dx, dy }| Offset::new(dx * x.dx + dy * y.dx, dx * x.dy + dy * y.dy);
-        [x, y] == [east, south] || rule.is_invariant(motion) == Some(true)
-    };
-    let all = [[east, south], [south, east]].map(|start| turns(start).take(lattice.turns()));
-    all.into_iter().flatten().filter(keeps_rule).collect()
+/// The rotations and reflections that are proved to keep a rule.
+pub(in crate::analysis) struct Symmetries {
+    lattice: Lattice,
+    motions: Vec<(bool, usize)>,
+}
+
+impl Symmetries {
+    pub fn of(rule: &Rule) -> Symmetries {
+        Symmetries { lattice: rule.lattice(), motions: rule.symmetries() }
+    }
+
+    /// What each makes of `cells`, which must be near the origin.
+    fn images(&self, cells: &[(i64, i64, u8)]) -> impl Iterator<Item = Vec<(i64, i64, u8)>> {
+        // Every rule on triangles is the same upside down, where those trade places.
+        let ways_up =
+            [false, true].into_iter().take(1 + usize::from(self.lattice == Lattice::Triangular));
+        ways_up.flat_map(move |is_upturned| {
+            self.motions.iter().map(move |&(reflects, turns)| {
+                let image = |&(x, y, state)| {
+                    let [x, y] = self.lattice.moved([x, y], reflects, turns);
+                    (x, if is_upturned { 1 - y } else { y }, state)
+                };
+                cells.iter().map(image).collect()
+            })
+        })
+    }
 }
 
 pub(in crate::analysis) struct Apgcode<'a> {
-    /// Where each symmetry takes a step east, and a step south.
-    symmetries: &'a [[Offset; 2]],
+    symmetries: &'a Symmetries,
     best: Option<String>,
 }
 
 impl<'a> Apgcode<'a> {
-    pub fn new(symmetries: &'a [[Offset; 2]]) -> Self {
+    pub fn new(symmetries: &'a Symmetries) -> Self {
         Apgcode { symmetries, best: None }
     }
 
@@ -40,15 +51,11 @@ impl<'a> Apgcode<'a> {
     pub fn consider(&mut self, phase: &Cells) {
         let fits = |bbox: &Rect| bbox.width.max(bbox.height) <= LONGEST_SIDE;
         let Some(corner) = phase.bbox().filter(fits) else { return };
-        let codes = self.symmetries.iter().map(|[east, south]| {
-            let turned = phase.iter().map(|(x, y, state)| {
-                let along = |east: i32, south: i32| {
-                    (x - corner.x) * i64::from(east) + (y - corner.y) * i64::from(south)
-                };
-                (along(east.dx, south.dx), along(east.dy, south.dy), state)
-            });
-            wechsler(&turned.collect::<Vec<_>>())
-        });
+        let cells = Vec::from_iter(
+            phase.iter().map(|(x, y, state)| (x - (corner.x & -2), y - (corner.y & -2), state)),
+        );
+        let codes =
+            self.symmetries.images(&cells).map(|image| wechsler(&image, self.symmetries.lattice));
         self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
 

@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::apgcode::{Apgcode, symmetries};
+use super::apgcode::{Apgcode, Symmetries};
 use super::points::{self, Point};
 use super::separate::{neighborhood, separate};
 use crate::analysis::budget::Halt;
 use crate::analysis::probe::{Motion, Probe};
-use crate::rule::{Neighborhood, Offset};
+use crate::rule::Neighborhood;
 
 /// The most cells, over all phases, that are remembered; then the catalog starts afresh.
 const CAPACITY: u64 = 1 << 22;
@@ -66,7 +66,7 @@ enum Entry {
 
 pub(in crate::analysis) struct Catalog {
     probe: Probe,
-    symmetries: Vec<[Offset; 2]>,
+    symmetries: Symmetries,
     neighborhood: Neighborhood,
     entries: FxHashMap<Vec<Point>, Entry>,
     stored: u64,
@@ -74,7 +74,7 @@ pub(in crate::analysis) struct Catalog {
 
 impl Catalog {
     pub fn new(probe: Probe) -> Catalog {
-        let symmetries = symmetries(probe.rule());
+        let symmetries = Symmetries::of(probe.rule());
         let neighborhood = neighborhood(probe.rule());
         Catalog { probe, symmetries, neighborhood, entries: FxHashMap::default(), stored: 0 }
     }
@@ -82,7 +82,7 @@ impl Catalog {
     /// The object that `shape` is when left alone, if its period is at most `longest`.
     /// The answer does not depend on what was asked before.
     pub fn object(&mut self, mut shape: Vec<Point>, longest: u64) -> Result<Option<Object>, Halt> {
-        let corner = points::normalize(&mut shape);
+        let corner = points::normalize(&mut shape, self.probe.rule().lattice());
         let orbit = match self.entries.get(&shape) {
             Some(Entry::Repeats(orbit)) => Some(orbit.clone()),
             Some(&Entry::NotWithin(tried)) if tried >= longest => None,

@@ -1,6 +1,6 @@
 //! Small sets of cells as sorted lists, and how they fall into clusters.
 
-use crate::base::Rect;
+use crate::base::{Lattice, Rect};
 use crate::cells::Cells;
 
 /// A cell that is not in state 0. Lists of points are kept in row order.
@@ -34,8 +34,9 @@ pub(in crate::analysis) fn bbox(points: &[Point]) -> Rect {
 }
 
 /// Moves the corner of the points' box to the origin, and says where it was.
-pub(super) fn normalize(points: &mut [Point]) -> [i64; 2] {
+pub(super) fn normalize(points: &mut [Point], lattice: Lattice) -> [i64; 2] {
     let Rect { x, y, .. } = bbox(points);
+    let [x, y] = lattice.upright_corner(x, y);
     points.iter_mut().for_each(|point| *point = point.moved([-x, -y]));
     [x, y]
 }

@@ -3,8 +3,8 @@
 
 use super::catalog::Orbit;
 use super::points::{DisjointSets, Point};
-use crate::base::Result;
-use crate::rule::{Neighborhood, Offset, Rule, Table, Transition};
+use crate::base::{Cancel, Result};
+use crate::rule::{Neighborhood, Offset, Place, Rule, Surroundings, Transition};
 
 /// The most islands among which every partition is tried. A larger tangle stays in one piece.
 const MOST_ISLANDS: usize = 14;
@@ -15,6 +15,7 @@ const MOST_LINKS: usize = 1 << 24;
 /// A cell in state 0 that stays so while it sees cells of several islands. Without some of those
 /// islands it might be born.
 struct Gap {
+    place: Place,
     seen: Vec<Sighting>,
 }
 
@@ -34,7 +35,8 @@ impl Gap {
             found.map_or(0, |at| present[at].state)
         };
         // With B0, the listed cells are not the states that the rule reads: take no chances.
-        Ok(rule.leaves_empty_space_empty() && rule.next_state(state_at, |_| 0)? == 0)
+        let cell = Surroundings { state_at: &state_at, draw: &|_| 0, place: self.place };
+        Ok(rule.leaves_empty_space_empty() && rule.next_state_of(&cell, &Cancel::new())? == 0)
     }
 
     fn islands(&self, sets: &mut DisjointSets) -> Vec<usize> {
@@ -48,15 +50,11 @@ impl Gap {
 /// The cells that `rule` can be swayed by.
 pub(super) fn neighborhood(rule: &Rule) -> Neighborhood {
     match rule.transition() {
-        Transition::Table(table) => Neighborhood::from_fn(1, |dx, dy| {
-            let bit = Table::bit(Offset::new(dx, dy));
-            (0..512).any(|block| table.get(block) != table.get(block ^ bit))
-        }),
+        Transition::Table(table) => table.neighborhood(),
         Transition::Threshold(threshold) => threshold.neighborhood.clone(),
         Transition::Diagram(diagram) => diagram.neighborhood().clone(),
-        Transition::Formula(formula) => formula.neighborhood().clone(),
-        Transition::Model(model) => model.neighborhood.clone(),
-        Transition::Scripted(neighborhood) => neighborhood.clone(),
+        _ if rule.is_triangular() => rule.neighborhood().either_way_up(),
+        _ => rule.neighborhood(),
     }
 }
 
@@ -119,7 +117,10 @@ fn link(orbit: &Orbit, neighborhood: &Neighborhood, islands: &mut DisjointSets) 
                 None => {
                     let island = islands.find(place[0].1.cell);
                     if seen.clone().any(|seen| islands.find(seen.cell) != island) {
-                        gaps.push(Gap { seen: seen.collect() });
+                        gaps.push(Gap {
+                            place: Place { x, y, generation: time as u64, ..Place::default() },
+                            seen: seen.collect(),
+                        });
                     }
                 }
             }
@@ -186,7 +187,7 @@ fn partition(rule: &Rule, gaps: &[&Gap], islands: &mut DisjointSets) -> Result<(
     let mut rest = everything;
     while let Some((1.., group)) = best[rest] {
         let first = members[group.trailing_zeros() as usize];
-        crate::cells::set_bits(group as u64).for_each(|at| _ = islands.join(first, members[at]));
+        crate::base::set_bits(group as u64).for_each(|at| _ = islands.join(first, members[at]));
         rest ^= group;
     }
     Ok(())

@@ -160,6 +160,17 @@ impl Grid {
         Ok(())
     }
 
+    /// Whether a triangle beyond an edge is the way up that it would be without the edge.
+    pub(crate) fn joins_triangles(&self) -> bool {
+        let is_kept = |(x, y): (i64, i64)| {
+            self.resolve(x, y).is_none_or(|(own_x, own_y)| (x ^ y ^ own_x ^ own_y) & 1 == 0)
+        };
+        // Across a mirrored side, up and down trade places too.
+        self.topology != Topology::Sphere
+            && is_kept((0, -1))
+            && is_kept((-1, 0)) != self.mirrored[1]
+    }
+
     /// Every cell of the grid.
     pub(crate) fn rect(&self) -> Rect {
         let side =

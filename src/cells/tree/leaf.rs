@@ -1,6 +1,7 @@
 //! The smallest squares of a tree.
 
-use crate::cells::{Tile, set_bits};
+use crate::base::set_bits;
+use crate::cells::Tile;
 
 /// How the leaves of one forest hold their cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

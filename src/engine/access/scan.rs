@@ -1,7 +1,7 @@
 //! What can be read off any engine that can list its cells in strips.
 
-use crate::base::{Rect, Sample, Viewport};
-use crate::cells::{Cells, TILE, column_mask, set_bits};
+use crate::base::{Rect, Sample, Viewport, set_bits};
+use crate::cells::{Cells, TILE, column_mask};
 use crate::engine::access::strip::Strip;
 
 /// The most rows of a block that are read for its sample.

@@ -44,7 +44,7 @@ impl Strip {
     /// Copies the cells that are not in state 0 over `states`.
     pub fn paint_bytes(&self, states: &mut [u8]) {
         let length = states.len();
-        crate::cells::set_bits(self.occupied())
+        crate::base::set_bits(self.occupied())
             .take_while(|&x| x < length)
             .for_each(|x| states[x] = self.state(x));
     }

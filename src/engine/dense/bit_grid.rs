@@ -25,7 +25,9 @@ const WORTH_A_THREAD: u64 = 1 << 24;
 pub(in crate::engine) struct BitGrid {
     layout: Layout,
     edges: Edges,
-    kernel: BitKernel,
+    /// They take turns, by generation.
+    kernels: Vec<BitKernel>,
+    backend: Backend,
     threads: usize,
     words: Words,
     next: Words,
@@ -44,13 +46,17 @@ impl BitGrid {
     ) -> Result<Option<BitGrid>> {
         let Rect { width, height, .. } = grid.rect();
         let orientation = Layout::orientation_for(width as usize, height as usize);
-        let Some(mut kernel) = BitKernel::new(rule, orientation, backend) else { return Ok(None) };
+        let Some(mut kernels) = BitKernel::of_phases(rule, orientation, backend) else {
+            return Ok(None);
+        };
         // On a large grid even a short run repays generated code.
-        kernel.expect((width * height).saturating_mul(16).min(1 << 27));
+        kernels
+            .iter_mut()
+            .for_each(|kernel| kernel.expect((width * height).saturating_mul(16).min(1 << 27)));
         let layout = Layout::new(
             width as usize,
             height as usize,
-            kernel.planes(),
+            kernels[0].planes(),
             backend.lanes(),
             grid.is_skewed(),
         );
@@ -63,7 +69,8 @@ impl BitGrid {
             words: Words::new(layout.words() as usize)?,
             next: Words::new(layout.words() as usize)?,
             layout,
-            kernel,
+            kernels,
+            backend,
             threads: settings.threads,
             scratch: Vec::new(),
             edited: false,
@@ -83,15 +90,12 @@ impl BitGrid {
         ))
     }
 
-    fn pass(&mut self, generations: usize) -> Result<()> {
+    fn pass(&mut self, generation: u64, generations: usize) -> Result<()> {
         let work = self.area() * generations as u64;
-        let (layout, edges, kernel) = (&self.layout, &self.edges, &self.kernel);
-        kernel.backend().run(Refresh {
-            layout,
-            edges,
-            words: &mut self.words,
-            edited: self.edited,
-        });
+        let (layout, edges, backend) = (&self.layout, &self.edges, self.backend);
+        let kernels =
+            [0, 1].map(|later| &self.kernels[(generation as usize ^ later) % self.kernels.len()]);
+        backend.run(Refresh { layout, edges, words: &mut self.words, edited: self.edited });
 
         let lines_each = layout.lines.div_ceil(threads::share(self.threads, work, WORTH_A_THREAD));
         let source = &self.words[..];
@@ -99,9 +103,9 @@ impl BitGrid {
         let parts = target.chunks_mut(lines_each * layout.line_words()).enumerate();
         threads::for_each(parts, &mut self.scratch, |(part, target), scratch| {
             let first = part * lines_each;
-            kernel.backend().run(Pass {
+            backend.run(Pass {
                 layout,
-                kernel,
+                kernels,
                 ends: &edges.ends,
                 source,
                 target,
@@ -117,7 +121,7 @@ impl BitGrid {
     }
 
     fn count_state(&self, state: u8) -> u64 {
-        self.kernel.backend().run(CountState { layout: &self.layout, words: &self.words, state })
+        self.backend.run(CountState { layout: &self.layout, words: &self.words, state })
     }
 }
 
@@ -141,7 +145,7 @@ impl Engine for BitGrid {
     }
 
     fn kernel(&self) -> String {
-        self.kernel.describe()
+        self.kernels[0].describe()
     }
 
     fn advance(&mut self, generation: &mut Count, target: &Count, cancel: &Cancel) -> Result<()> {
@@ -149,9 +153,13 @@ impl Engine for BitGrid {
             let depth = self.layout.depth as u64;
             let generations =
                 generation.distance_to(target).min((BETWEEN_CHECKS / self.area()).max(depth));
-            self.kernel.expect(generations * self.area());
+            let work = generations * self.area();
+            self.kernels.iter_mut().for_each(|kernel| kernel.expect(work));
             for done in (0..generations).step_by(self.layout.depth) {
-                self.pass(depth.min(generations - done) as usize)?;
+                self.pass(
+                    generation.wrapping_u64().wrapping_add(done),
+                    depth.min(generations - done) as usize,
+                )?;
             }
             *generation += generations;
         }
@@ -174,8 +182,7 @@ impl View for BitGrid {
     }
 
     fn bbox(&self) -> Option<Rect> {
-        self.kernel
-            .backend()
+        self.backend
             .run(Bounds(&self.layout, &self.words))
             .map(|rect| self.layout.oriented_rect(rect))
     }
@@ -183,7 +190,7 @@ impl View for BitGrid {
     fn sample(&self, view: Viewport, samples: &mut [Sample]) {
         let (layout, words, grid) = (&self.layout, &self.words[..], self.rect());
         match view.shift {
-            1..=6 => self.kernel.backend().run(SampleBlocks { layout, words, grid, view, samples }),
+            1..=6 => self.backend.run(SampleBlocks { layout, words, grid, view, samples }),
             _ => self.scan_samples(view, scan::sampling_step(view, grid.height), samples),
         }
     }
@@ -258,6 +265,6 @@ impl Snapshot for BitGrid {
     }
 
     fn fingerprint(&self) -> u64 {
-        self.kernel.backend().run(Fingerprint(&self.layout, &self.words))
+        self.backend.run(Fingerprint(&self.layout, &self.words))
     }
 }

@@ -30,7 +30,8 @@ impl Job for Refresh<'_> {
 
 pub(super) struct Pass<'a> {
     pub layout: &'a Layout,
-    pub kernel: &'a BitKernel,
+    /// They take turns, from the first generation of the pass.
+    pub kernels: [&'a BitKernel; 2],
     pub ends: &'a LineEnds,
     /// The whole grid, ghost lines included.
     pub source: &'a [u64],
@@ -46,15 +47,17 @@ impl Job for Pass<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Pass { layout, kernel, ends, first, generations, .. } = self;
+        let Pass { layout, kernels, ends, first, generations, .. } = self;
         let length = layout.line_vectors();
         let source: &[V] = bytemuck::cast_slice(
             &self.source[layout.line_start(first as isize - generations as isize)..],
         );
         let target: &mut [V] = bytemuck::cast_slice_mut(self.target);
         let between = 3 * length * (generations - 1);
-        let (rings, scratch) =
-            self.scratch.at_least::<V>(between + kernel.scratch_vectors()).split_at_mut(between);
+        let (rings, scratch) = self
+            .scratch
+            .at_least::<V>(between + kernels[0].scratch_vectors().max(kernels[1].scratch_vectors()))
+            .split_at_mut(between);
 
         if generations == 1 {
             // Lines that follow each other are stepped as one. What that puts in the ghost
@@ -63,7 +66,7 @@ impl Job for Pass<'_> {
             for (block, output) in target.chunks_mut(lines * length).enumerate() {
                 let source = &source[block * lines * length..];
                 let input = |line: usize| &source[line * length..][..output.len()];
-                kernel.step_line([input(0), input(1), input(2)], output, scratch);
+                kernels[0].step_line([input(0), input(1), input(2)], output, scratch);
                 ends.finish(output, (first + block * lines) as isize);
             }
             return;
@@ -77,7 +80,7 @@ impl Job for Pass<'_> {
             let mut lines = [above, middle, &rest[..length]];
             let mut rings = &mut *rings;
             let mut number = (first + round + 1) as isize - generations as isize;
-            for _ in 0..generations.min(round / 2 + 1) {
+            for done in 0..generations.min(round / 2 + 1) {
                 let is_last = rings.is_empty();
                 let (ring, rest) = rings.split_at_mut(if is_last { 0 } else { 3 * length });
                 let output = if is_last {
@@ -86,7 +89,7 @@ impl Job for Pass<'_> {
                     &mut ring[slots[2]..]
                 };
                 let output = &mut output[..length];
-                kernel.step_line(lines, output, scratch);
+                kernels[done % 2].step_line(lines, output, scratch);
                 ends.finish(output, number);
                 if is_last {
                     break;

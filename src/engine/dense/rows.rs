@@ -1,7 +1,8 @@
 //! Converting between a grid's layout and plain rows, in which bit `x` is cell `x`.
 
 use super::layout::{Layout, Place};
-use crate::cells::{Tile, set_bits};
+use crate::base::set_bits;
+use crate::cells::Tile;
 use crate::engine::access::strip::Strip;
 use crate::kernel::circuit::Orientation;
 

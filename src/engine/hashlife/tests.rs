@@ -62,7 +62,7 @@ fn agrees_with_the_reference_through_steps_and_edits() {
         let simd = if seed < 6 { Simd::Auto } else { Simd::Portable };
         let settings = Settings { simd, ..Settings::default() };
         let mut fast = HashLife::new(rule.clone(), settings, &Pattern::default()).unwrap();
-        let mut plain = Reference::new(vec![rule.clone()], Grid::UNBOUNDED, 0);
+        let mut plain = Reference::new(rule.clone(), Grid::UNBOUNDED, 0);
         for generations in [1 + random.below(7), 32, random.below(12)] {
             let cells = soup(&mut random, 20, rule.states());
             for engine in [&mut fast as &mut dyn Engine, &mut plain] {

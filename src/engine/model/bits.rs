@@ -2,8 +2,8 @@
 
 use super::ModelGrid;
 use super::board::Joins;
-use crate::base::{Cancel, Count, EngineKind, Grid, Result, Settings, Topology};
-use crate::cells::{Cells, TILE, set_bits};
+use crate::base::{Cancel, Count, EngineKind, Grid, Result, Settings, Topology, set_bits};
+use crate::cells::{Cells, TILE};
 use crate::engine::Universe;
 use crate::kernel::bits::ElementaryLine;
 

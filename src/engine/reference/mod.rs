@@ -9,16 +9,15 @@ use crate::cells::{Cells, TILE};
 use crate::rule::{Offset, Place, Rule, Surroundings};
 
 pub(super) struct Reference {
-    /// The rules take turns, by generation.
-    phases: Vec<Rule>,
+    rule: Rule,
     grid: Grid,
     seed: u64,
     cells: Cells,
 }
 
 impl Reference {
-    pub fn new(phases: Vec<Rule>, grid: Grid, seed: u64) -> Self {
-        Reference { phases, grid, seed, cells: Cells::default() }
+    pub fn new(rule: Rule, grid: Grid, seed: u64) -> Self {
+        Reference { rule, grid, seed, cells: Cells::default() }
     }
 
     /// Squares that together cover every cell that can be in a state other than 0 next.
@@ -34,7 +33,7 @@ impl Reference {
         let around = self
             .cells
             .tiles()
-            .map(|(x, y, _)| Rect::new(x, y, side, side).grown(self.phases[0].range().into()));
+            .map(|(x, y, _)| Rect::new(x, y, side, side).grown(self.rule.range().into()));
         let areas: Vec<Rect> = if self.grid.dims().is_some() {
             vec![self.grid.rect()]
         } else {
@@ -59,8 +58,7 @@ impl Reference {
         next: &mut Cells,
         cancel: &Cancel,
     ) -> Result<()> {
-        let rule = &self.phases[generation as usize % self.phases.len()];
-        let seen = square.grown(self.phases[0].range().into());
+        let seen = square.grown(self.rule.range().into());
         let state_at = |(x, y)| self.grid.resolve(x, y).map_or(0, |(x, y)| self.cells.get(x, y));
         let states: Vec<u8> = positions(seen).map(state_at).collect();
         for (x, y) in positions(square) {
@@ -70,7 +68,8 @@ impl Reference {
             };
             let draw = |draw| RowDraws::new(self.seed, generation, y, draw).at(x);
             let place = Place::on(self.grid, x, y, generation);
-            match rule
+            match self
+                .rule
                 .next_state_of(&Surroundings { state_at: &neighbor, draw: &draw, place }, cancel)?
             {
                 0 => {}

@@ -201,7 +201,7 @@ impl Ribbons {
         ribbons.flat_map(|(ribbon, rows)| {
             let rows = (i64::from(rows.first)..).zip(&rows.items).filter(|(_, row)| **row != 0);
             rows.flat_map(move |(y, &row)| {
-                crate::cells::set_bits(row).map(move |x| (ribbon * Self::WIDTH + x as i64, y))
+                crate::base::set_bits(row).map(move |x| (ribbon * Self::WIDTH + x as i64, y))
             })
         })
     }

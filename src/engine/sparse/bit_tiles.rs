@@ -22,12 +22,9 @@ pub(in crate::engine) struct BitTiles {
 }
 
 impl BitTiles {
-    /// `None` if the rules do not suit bit planes.
-    pub fn new(phases: &[Rule], backend: Backend) -> Option<BitTiles> {
-        let kernels: Vec<_> = phases
-            .iter()
-            .map(|rule| BitKernel::new(rule, Orientation::Columns, backend))
-            .collect::<Option<_>>()?;
+    /// `None` if the rule does not suit bit planes.
+    pub fn new(rule: &Rule, backend: Backend) -> Option<BitTiles> {
+        let kernels = BitKernel::of_phases(rule, Orientation::Columns, backend)?;
         Some(BitTiles { planes: kernels[0].planes(), kernels })
     }
 }

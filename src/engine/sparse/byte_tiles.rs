@@ -2,8 +2,8 @@
 
 use super::tile_map::{TileInfo, TileMap};
 use super::tiling::{Outcome, Share, Stride, Tiling};
+use crate::base::set_bits;
 use crate::base::{Padded, Result};
-use crate::cells::set_bits;
 use crate::engine::access::strip::{Strip, plane_of_bytes};
 use crate::kernel::bytes::{self, ByteKernel, Layout, Task};
 use crate::kernel::planes_for;
@@ -97,8 +97,8 @@ impl Tiling for ByteTiles {
         self.is_deterministic
     }
 
-    fn stride(&self, _: u64, _: u64) -> Stride {
-        Stride { generations: 1, phase: 0 }
+    fn stride(&self, generation: u64, _: u64) -> Stride {
+        Stride { generations: 1, phase: generation as usize % self.rule.phases().len() }
     }
 
     fn reach(&self, _: Stride) -> usize {

@@ -1,6 +1,7 @@
 //! Every fast path is held to the reference stepper, on whole grids.
 
 mod access;
+mod families;
 pub(crate) mod rules;
 mod stepping;
 

@@ -19,7 +19,7 @@ fn grid(suffix: &str) -> Grid {
     Grid::split_suffix(&format!("B3/S23:{suffix}")).unwrap().1.unwrap()
 }
 
-fn any_finite_grid(random: &mut Random, range: u32) -> Grid {
+pub(super) fn any_finite_grid(random: &mut Random, range: u32) -> Grid {
     let (width, height) = (pick(random, &SIDES), pick(random, &SIDES));
     let even = 2 * width.div_ceil(2);
     let skewed = [
@@ -39,7 +39,7 @@ fn any_finite_grid(random: &mut Random, range: u32) -> Grid {
     }
 }
 
-fn check(rule: &Rule, grid: Grid, cells: &Cells, jumps: &[u64], threads: usize) {
+pub(super) fn check(rule: &Rule, grid: Grid, cells: &Cells, jumps: &[u64], threads: usize) {
     let (mut expected, mut paths) = (reference(rule, grid), fast_paths(rule, grid, threads));
     assert!(!paths.is_empty());
     expected.overlay(cells).unwrap();

@@ -64,7 +64,8 @@ impl Universe {
     /// Goes on under another rule. If the cells cannot, nothing changes.
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let is_alike = rule.states() == self.rule().states()
-            && rule.is_compiled() == self.rule().is_compiled();
+            && rule.is_compiled() == self.rule().is_compiled()
+            && !self.settings().hides_background;
         if !is_alike || !self.engine.retune(&rule) {
             *self = self.rebuilt(rule, self.frame(), self.settings())?;
         } else {
@@ -78,6 +79,16 @@ impl Universe {
     /// The rule.
     pub fn rule(&self) -> &Rule {
         &self.factory.rule
+    }
+
+    /// The rule for the cells as they are kept, which differs if the background is hidden.
+    pub(crate) fn running_rule(&self) -> &Rule {
+        &self.factory.running
+    }
+
+    /// Whether the cells kept are those that differ from a background which comes alive.
+    pub(crate) fn hides_background(&self) -> bool {
+        !self.rule().leaves_empty_space_empty() && self.running_rule().leaves_empty_space_empty()
     }
 
     /// The grid.

@@ -40,7 +40,19 @@ impl PatternFile {
     }
 
     fn parse(source: Source, precedence: Precedence) -> Result<PatternFile> {
-        let pattern = Pattern::from_bytes(&source.bytes)?;
+        let mut pattern = Pattern::from_file_named(&source.bytes, &source.stem())?;
+        pattern.drop_remark_after_rule(|rule, is_set_off| {
+            let name = |text| Grid::split_suffix(text).map(|(name, _)| name);
+            let is_a_rule = |text| name(text).and_then(Rule::parse).is_ok();
+            // A name may be the first word of another, such as that of a user's file.
+            let (whole, first) =
+                (rule, rule.split_whitespace().next().unwrap_or(rule).trim_end_matches([',', ';']));
+            let is_a_string = || {
+                is_a_rule(first)
+                    && name(first).is_ok_and(|name| name != first || !Rule::may_name_a_file(name))
+            };
+            !is_a_rule(whole) && (is_set_off || is_a_string())
+        });
         let header = pattern
             .rule_source()
             .map(|quote| Grid::split_suffix(&quote.text).map_err(|error| quote.locate(error)));
@@ -63,7 +75,7 @@ impl PatternFile {
     /// The rule that the header names, or that the file holds.
     pub fn rule(&self, loader: &mut Loader) -> Result<Option<LoadedRule>> {
         let text = self.rule_text.as_deref().unwrap_or_default();
-        if let Some(rule) = self.embedded_rule(text)? {
+        if let Some(rule) = self.embedded_rule(text, loader)? {
             let name = rule.name().unwrap_or(text).to_owned();
             return Ok(Some(LoadedRule::plain(rule, &name)));
         }
@@ -75,21 +87,21 @@ impl PatternFile {
     }
 
     /// The file's own `@RULE`, if it has that `name`, or the name is empty.
-    pub fn embedded_rule(&self, name: &str) -> Result<Option<Rule>> {
+    pub fn embedded_rule(&self, name: &str, loader: &mut Loader) -> Result<Option<Rule>> {
         let is_named = |text: &str| {
             text.split_whitespace().nth(1).is_some_and(|own| own.eq_ignore_ascii_case(name))
         };
         let quote =
             self.pattern.embedded_rule().filter(|quote| name.is_empty() || is_named(&quote.text));
-        quote
-            .map(|quote| {
-                Rule::from_rule_file(&quote.text).map_err(|error| self.blame(quote.locate(error)))
-            })
-            .transpose()
+        let Some(quote) = quote else { return Ok(None) };
+        let rule =
+            Rule::from_rule_file(&quote.text).map_err(|error| self.blame(quote.locate(error)))?;
+        loader.note_slips(&rule, format_args!("the rule in {}", self.source.path().display()));
+        Ok(Some(rule))
     }
 
     /// What the reader assumed, and what in the header was overridden.
-    pub fn notices(&self, chosen: &LoadedRule, grid: Grid) -> Vec<String> {
+    pub fn notices(&self, chosen: &LoadedRule, grid: Grid, config: &Config) -> Vec<String> {
         let mut notices = self.pattern.notices().to_vec();
         if let Some(text) = &self.rule_text {
             let names = [
@@ -112,6 +124,12 @@ impl PatternFile {
                 describe(named),
                 describe(grid)
             ));
+        }
+        let may_be_gollys =
+            !self.is_saved() && self.grid.is_some() && config.get(|keys| &keys.golly_b0).is_none();
+        if may_be_gollys && chosen.rule.shows_its_background_on(grid) {
+            notices.push("this B0 rule runs literally on a finite grid; if the file is Golly's, which hides the \
+                          background, use `--set golly_b0=true`".into());
         }
         notices.iter().map(|notice| format!("{}: {notice}", self.source.path().display())).collect()
     }

@@ -7,8 +7,8 @@ use super::Loader;
 use crate::base::{Cancel, Error, Grid, Result};
 use crate::config::{Config, Precedence};
 use crate::experiment::plugins::{Printer, Script};
-use crate::files::{FileKind, Location, Source, bundled, has_extension};
-use crate::rule::{Rule, well_known};
+use crate::files::{FileKind, GOLLYS_RULES, Location, Source, bundled, has_extension};
+use crate::rule::{Rule, is_only_an_alias, well_known};
 use crate::script::{Plugin, PluginRule};
 
 /// A RULE, with what it came from.
@@ -29,6 +29,7 @@ pub(crate) struct ResolvedRule {
     /// The grid that its suffix names.
     pub grid: Option<Grid>,
     pub plugin: Option<Plugin>,
+    pub notices: Vec<String>,
 }
 
 /// Reads a RULE from the command line. `config` gives the rule path, parameters and script budget.
@@ -46,7 +47,7 @@ pub(crate) fn resolve_rule(
         Some(plugin) if !plugin.has_rule() => {
             Err(Error::new("this plugin has no `rule`").in_file(plugin.file()))
         }
-        _ => Ok(ResolvedRule { rule, grid, plugin }),
+        _ => Ok(ResolvedRule { rule, grid, plugin, notices: loader.notices }),
     }
 }
 
@@ -80,7 +81,13 @@ impl Loader<'_> {
             return self.rule_of(script);
         }
         let loaded = LoadedRule::plain(read_rule_file(&source)?, "");
+        self.note_slips(&loaded.rule, source.path().display());
         Ok(LoadedRule { source: Some(source), ..loaded })
+    }
+
+    /// `file` says where the rule's lines are counted.
+    pub fn note_slips(&mut self, rule: &Rule, file: impl std::fmt::Display) {
+        self.notices.extend(rule.slips().iter().map(|slip| format!("{file}, {slip}")));
     }
 
     pub fn rule_of(&mut self, index: usize) -> Result<LoadedRule> {
@@ -91,11 +98,14 @@ impl Loader<'_> {
                 .push(format!("{} has no `rule`, so the rule is B3/S23", script.plugin.file()));
         }
         let (rule, grid) = script.rule(self.config, self.cancel)?;
+        let (file, source) =
+            (format!("the rule file of {}", script.plugin.file()), script.source.clone());
+        self.note_slips(&rule, file);
         Ok(LoadedRule {
             rule,
             grid,
             text: String::new(),
-            source: Some(script.source.clone()),
+            source: Some(source),
             script: Some(index),
         })
     }
@@ -112,7 +122,7 @@ impl Script {
     pub fn rule(&mut self, config: &Config, cancel: &Cancel) -> Result<(Rule, Option<Grid>)> {
         let (rule, grid) = match self.plugin.rule(cancel)? {
             None => (Rule::conway(), None),
-            Some(PluginRule::Function(rule)) => (rule.with_lattice(self.plugin.lattice()), None),
+            Some(PluginRule::Function(rule)) => (rule, None),
             Some(PluginRule::Text(text)) => {
                 self.rule_named(&text, config).map_err(|error| self.plugin.blame_rule(error))?
             }
@@ -136,13 +146,19 @@ impl Script {
 }
 
 fn is_file_name(text: &str) -> bool {
-    ["lua", "rule"].iter().any(|extension| has_extension(Path::new(text.trim()), extension))
+    GOLLYS_RULES
+        .iter()
+        .chain(&["lua"])
+        .any(|extension| has_extension(Path::new(text.trim()), extension))
 }
 
 /// The file that a rule's name stands for. A rule string reads no files.
 pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<Option<Source>> {
     if is_file_name(text) {
-        return config.finder().find(text.trim(), FileKind::Rule, user).map(Some);
+        let found = config.finder().find(text.trim(), FileKind::Rule, user);
+        return found
+            .or_else(|error| config.finder().try_golly(Path::new(text.trim()))?.ok_or(error))
+            .map(Some);
     }
     let may_be_path = text.contains('/') && !text.starts_with('/') && Rule::parse(text).is_err();
     if !may_be_path && !Rule::may_name_a_file(text) {
@@ -152,10 +168,15 @@ pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<
     let is_users_own = |source: &Source| !bundled::all().iter().any(|file| file.is_copy_of(source));
     let find = |name: &str| config.finder().try_find(Path::new(name), FileKind::Rule, user);
     let mut found = find(text.trim())?;
-    if found.is_none() && text.trim().contains(' ') && Rule::parse(text).is_err() {
+    let is_unknown = Rule::parse(text).is_err();
+    let gives_way = is_unknown || is_only_an_alias(text);
+    if found.is_none() && text.trim().contains(' ') && gives_way {
         found = find(&text.trim().replace(' ', "-"))?;
     }
-    Ok(found.filter(|source| is_users_own(source) || Rule::parse(text).is_err()))
+    if found.is_none() && is_unknown {
+        return config.finder().try_golly(Path::new(text.trim()));
+    }
+    Ok(found.filter(|source| gives_way || is_users_own(source)))
 }
 
 /// A rule string or a well-known name, now that no file has that name.
@@ -173,5 +194,10 @@ fn parse_rule(config: &Config, text: &str, user: &Location) -> Result<Rule> {
 }
 
 fn read_rule_file(source: &Source) -> Result<Rule> {
-    Rule::from_rule_file(&source.text()).map_err(|error| error.in_file(source.path()))
+    let rule = match source.is("rule") {
+        true => Rule::from_rule_file(&source.text()),
+        false => Rule::from_bare_section(&source.text(), source.is("tree"))
+            .map(|rule| rule.with_name(source.stem())),
+    };
+    rule.map_err(|error| error.in_file(source.path()))
 }

@@ -135,7 +135,13 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
         &mut loader.notices,
     )?;
     if let Some(file) = &seeding.pattern {
-        loader.notices.extend(file.notices(&rule, shape.grid));
+        loader.notices.extend(file.notices(&rule, shape.grid, config));
+    }
+    if rule.rule.is_triangular() && !shape.grid.joins_triangles() {
+        loader.notices.push(
+            "the triangles do not meet across this grid's edges; on a torus they need even sides"
+                .into(),
+        );
     }
     let seeding_script =
         file_script.into_iter().chain(script).find(|&index| Some(index) != rule.script);

@@ -11,7 +11,7 @@ pub(super) fn asked_for(
     pattern: Option<&PatternFile>,
 ) -> Result<Option<LoadedRule>> {
     let config = loader.config;
-    match (&config.options().rule, config.file().filter(|file| file.is("rule"))) {
+    match (&config.options().rule, config.file().filter(|file| file.is_gollys_rule())) {
         (Some(name), _) => named(loader, name, pattern).map(Some),
         (None, Some(file)) => loader.rule_in(file.clone(), Precedence::CommandLine).map(Some),
         (None, None) => Ok(None),
@@ -43,7 +43,7 @@ fn named(
     let blame = |error| name.origin.blame(error);
     let (text, grid) = Grid::split_suffix(&name.value).map_err(blame)?;
     if let Some(file) = pattern
-        && let Some(embedded) = file.embedded_rule(text)?
+        && let Some(embedded) = file.embedded_rule(text, loader)?
     {
         return Ok(LoadedRule { grid, ..LoadedRule::plain(embedded, text) });
     }

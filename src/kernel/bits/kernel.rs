@@ -54,6 +54,15 @@ impl BitKernel {
         })
     }
 
+    /// One for each rule that takes a turn.
+    pub fn of_phases(
+        rule: &Rule,
+        orientation: Orientation,
+        backend: Backend,
+    ) -> Option<Vec<BitKernel>> {
+        rule.phases().iter().map(|rule| BitKernel::new(rule, orientation, backend)).collect()
+    }
+
     pub fn backend(&self) -> Backend {
         self.backend
     }

@@ -24,11 +24,16 @@ pub(super) struct Scratch {
 }
 
 impl ByFormula {
-    /// `None` if the rule has no formula.
-    pub fn new(rule: &Rule, grid: Grid, width: usize, backend: Backend) -> Option<ByFormula> {
-        let formula = rule.formula()?.clone();
-        let kernel = RowKernel::new(&formula, grid, width, vec![0], backend);
-        Some(ByFormula { rule: rule.clone(), formula, grid, kernel })
+    /// `formula` must be that of `rule`.
+    pub fn new(
+        rule: &Rule,
+        formula: &Formula,
+        grid: Grid,
+        width: usize,
+        backend: Backend,
+    ) -> ByFormula {
+        let kernel = RowKernel::new(formula, grid, width, vec![0], backend);
+        ByFormula { rule: rule.clone(), formula: formula.clone(), grid, kernel }
     }
 
     /// Takes over `rule` if it differs only in its inputs, and says whether it did.

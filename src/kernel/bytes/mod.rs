@@ -3,6 +3,7 @@
 //! Those of this folder work a row at a time in short, plain loops, which the compiler vectorises.
 
 mod formula;
+mod listed;
 mod stages;
 mod staging;
 mod threshold;
@@ -11,7 +12,10 @@ mod window_sum;
 use std::sync::Arc;
 
 use crate::base::{Cancel, Error, Grid, Padded, Result};
-use crate::rule::{CellFunction, Generation, Offset, Rule, Transition};
+use crate::rule::ir::Formula;
+use crate::rule::{
+    CellFunction, Generation, Listed, Offset, Rule, Threshold, Transition, Weighted,
+};
 use crate::simd::lanes::CHUNK;
 use crate::simd::{Backend, Job, Vector};
 use formula::ByFormula;
@@ -76,10 +80,13 @@ pub(crate) struct Task<'a> {
 
 /// Rows of intermediate values, one set for each thread.
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub(crate) struct Scratch([PhaseScratch; 2]);
+
+#[derive(Default)]
+struct PhaseScratch {
     stages: stages::Scratch,
-    narrow: WindowSum<u8, u16>,
-    wide: WindowSum<u16, u32>,
+    narrow: threshold::Scratch<u8, u16>,
+    wide: threshold::Scratch<u16, u32>,
     rows: formula::Scratch,
 }
 
@@ -87,18 +94,55 @@ enum Code {
     Intervals(Intervals),
     Stages(Stages),
     Rows(Box<ByFormula>),
+    Listed(Listed),
     Interpreter(Arc<dyn CellFunction>),
 }
 
+impl Code {
+    fn new(rule: &Rule, grid: Grid, width: usize, backend: Backend) -> Option<Code> {
+        let by_formula =
+            |formula: &Formula| Box::new(ByFormula::new(rule, formula, grid, width, backend));
+        let (states, lattice) = (rule.states(), rule.lattice());
+        let by_sums =
+            |threshold: &Threshold| match threshold::is_better_written_out(threshold, lattice) {
+                true => Some(Code::Rows(by_formula(
+                    &Weighted::counting(states, threshold).formula(lattice),
+                ))),
+                false => Intervals::new(threshold, states, lattice).map(Code::Intervals),
+            };
+        let by_stages = || Some(Stages::new(&*rule.to_diagram()?));
+        match rule.transition() {
+            Transition::Threshold(threshold) => {
+                by_sums(threshold).or_else(|| by_stages().map(Code::Stages))
+            }
+            Transition::Weighted(weighted) => match weighted.as_threshold() {
+                Some(threshold) => by_sums(&threshold),
+                None => Some(Code::Rows(by_formula(&weighted.formula(lattice)))),
+            },
+            Transition::Listed(listed) => Some(Code::Listed(listed.clone())),
+            Transition::Formula(formula) => Some(Code::Rows(by_formula(formula))),
+            _ => {
+                let stages = by_stages()?;
+                let rows = rule
+                    .formula()
+                    .map(by_formula)
+                    .filter(|rows| rows.kernel.cost() < STAGE_COST * stages.stages.len() as u32);
+                Some(rows.map_or(Code::Stages(stages), Code::Rows))
+            }
+        }
+    }
+}
+
 pub(crate) struct ByteKernel {
-    code: Code,
+    /// They take turns, by generation.
+    phases: Vec<Code>,
     pub layout: Layout,
     backend: Backend,
     seed: u64,
 }
 
 impl ByteKernel {
-    /// For rectangles of `grid` that are up to `width` wide. `Table` rules never come here.
+    /// For rectangles of `grid` that are up to `width` wide.
     pub fn new(
         rule: &Rule,
         grid: Grid,
@@ -106,27 +150,16 @@ impl ByteKernel {
         backend: Backend,
         seed: u64,
     ) -> Result<ByteKernel> {
-        let layout = |is_roomy| Layout::new(width, rule.range() as usize, is_roomy);
-        let by_formula = ByFormula::new(rule, grid, width, backend);
-        let code = match (rule.transition(), by_formula) {
-            (Transition::Threshold(threshold), _) => match Intervals::new(threshold, rule.states())
-            {
-                Some(intervals) => Code::Intervals(intervals),
-                None => Code::Stages(Stages::new(&threshold::as_diagram(threshold, rule.states()))),
-            },
-            (Transition::Diagram(diagram), by_formula) => {
-                let stages = Stages::new(diagram);
-                match by_formula
-                    .filter(|rows| rows.kernel.cost() < STAGE_COST * stages.stages.len() as u32)
-                {
-                    Some(kernel) => Code::Rows(Box::new(kernel)),
-                    None => Code::Stages(stages),
-                }
-            }
-            (_, Some(kernel)) => Code::Rows(Box::new(kernel)),
-            _ => return Err(Error::new("no kernel runs this rule")),
-        };
-        Ok(ByteKernel { layout: layout(matches!(code, Code::Rows(_))), code, backend, seed })
+        let phases: Option<Vec<Code>> =
+            rule.phases().iter().map(|rule| Code::new(rule, grid, width, backend)).collect();
+        let phases = phases.ok_or_else(|| Error::new("no kernel runs this rule"))?;
+        let is_roomy = phases.iter().any(|code| matches!(code, Code::Rows(_)));
+        Ok(ByteKernel {
+            layout: Layout::new(width, rule.range() as usize, is_roomy),
+            phases,
+            backend,
+            seed,
+        })
     }
 
     /// Calls the rule's function for every cell of a whole grid.
@@ -135,7 +168,7 @@ impl ByteKernel {
         let function = rule.function().ok_or_else(refusal)?;
         let layout = Layout::new(width, function.neighborhood().range() as usize, false);
         Ok(ByteKernel {
-            code: Code::Interpreter(Arc::clone(function)),
+            phases: vec![Code::Interpreter(Arc::clone(function))],
             layout,
             backend: Backend::Portable,
             seed,
@@ -143,14 +176,15 @@ impl ByteKernel {
     }
 
     pub fn is_interpreter(&self) -> bool {
-        matches!(self.code, Code::Interpreter(_))
+        matches!(self.phases[0], Code::Interpreter(_))
     }
 
     pub fn describe(&self) -> String {
-        let name = match &self.code {
+        let name = match &self.phases[0] {
             Code::Intervals(_) => "running sums",
             Code::Stages(_) => "byte tables",
             Code::Rows(rows) => rows.kernel.describe(),
+            Code::Listed(_) => return "the table's lines, 64 at a time".into(),
             Code::Interpreter(_) => return "Lua, cell by cell".into(),
         };
         format!("{name}, {}", self.backend.simd().name())
@@ -158,9 +192,9 @@ impl ByteKernel {
 
     /// Takes over `rule` if that needs nothing to be built, and says whether it did.
     pub fn retune(&mut self, rule: &Rule) -> bool {
-        match (&mut self.code, rule.function()) {
-            (Code::Rows(kernel), _) => kernel.retune(rule),
-            (Code::Interpreter(own), Some(function))
+        match (&mut self.phases[..], rule.function()) {
+            ([Code::Rows(kernel)], _) => kernel.retune(rule),
+            ([Code::Interpreter(own)], Some(function))
                 if own.neighborhood() == function.neighborhood() =>
             {
                 *own = Arc::clone(function);
@@ -172,14 +206,16 @@ impl ByteKernel {
 
     /// To be called before each generation.
     pub fn expect(&mut self, generation: u64) {
-        if let Code::Rows(rows) = &mut self.code {
+        if let [Code::Rows(rows)] = &mut self.phases[..] {
             rows.kernel.expect(generation);
         }
     }
 
     pub fn step(&self, task: Task<'_>, scratch: &mut Scratch) -> Result<()> {
-        let Code::Interpreter(function) = &self.code else {
-            return self.backend.run(Step { kernel: self, task, scratch });
+        let phase = task.generation as usize % self.phases.len();
+        let (code, scratch) = (&self.phases[phase], &mut scratch.0[phase]);
+        let Code::Interpreter(function) = code else {
+            return self.backend.run(Step { code, seed: self.seed, task, scratch });
         };
         let Task { source, target, generation: number, cancel, .. } = task;
         function.step(Generation { source, target, number, seed: self.seed }, cancel)
@@ -187,9 +223,10 @@ impl ByteKernel {
 }
 
 struct Step<'a> {
-    kernel: &'a ByteKernel,
+    code: &'a Code,
+    seed: u64,
     task: Task<'a>,
-    scratch: &'a mut Scratch,
+    scratch: &'a mut PhaseScratch,
 }
 
 impl Job for Step<'_> {
@@ -197,12 +234,13 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Result<()> {
-        let Step { kernel, task, scratch } = self;
-        match &kernel.code {
-            Code::Stages(stages) => return stages.step(task, kernel.seed, &mut scratch.stages),
-            Code::Rows(rows) => return rows.step(task, kernel.seed, &mut scratch.rows),
+        let Step { code, seed, task, scratch } = self;
+        match code {
+            Code::Stages(stages) => return stages.step(task, seed, &mut scratch.stages),
+            Code::Rows(rows) => return rows.step(task, seed, &mut scratch.rows),
             Code::Intervals(rule) if rule.is_narrow() => rule.step(task, &mut scratch.narrow),
             Code::Intervals(rule) => rule.step(task, &mut scratch.wide),
+            Code::Listed(listed) => return listed::step(listed, task),
             Code::Interpreter(_) => unreachable!("the interpreter needs no vectors"),
         }
         Ok(())

@@ -2,12 +2,26 @@
 
 use super::Task;
 use super::window_sum::{Lane, Term, WindowSum};
-use crate::rule::{
-    Diagram, DiagramBuilder, Neighborhood, Offset, Question, Step, Threshold, decay,
-};
+use crate::base::Lattice;
+use crate::kernel::rows::MOST_NEIGHBORS_ADDED;
+use crate::rule::{Neighborhood, Offset, Threshold};
 
 /// With more, looking the count up is faster than comparing it.
 const MAX_INTERVALS: usize = 12;
+
+/// Whether a formula that adds up the neighbours beats running sums, whose cost goes by the spans.
+pub(super) fn is_better_written_out(threshold: &Threshold, lattice: Lattice) -> bool {
+    let shape = &threshold.neighborhood;
+    (lattice == Lattice::Triangular || !shape.is_a_square())
+        && (shape.size() <= MOST_NEIGHBORS_ADDED || shape.is_scattered())
+}
+
+#[derive(Default)]
+pub(super) struct Scratch<Row, Sum> {
+    /// The second is for upturned triangles.
+    windows: [WindowSum<Row, Sum>; 2],
+    counts: Vec<Sum>,
+}
 
 /// The counts from `start` on, `length` of them.
 #[derive(Clone, Copy, Default)]
@@ -18,14 +32,16 @@ struct Interval {
 
 pub(super) struct Intervals {
     neighborhood: Neighborhood,
+    /// On triangles, what every other cell sees.
+    upturned: Option<Neighborhood>,
     states: u16,
     /// One for birth and one for survival, checked in one pass.
     pairs: Vec<[Interval; 2]>,
 }
 
 impl Intervals {
-    /// `None` if there are too many.
-    pub fn new(threshold: &Threshold, states: u16) -> Option<Intervals> {
+    /// `None` if there are too many, and the stages of a diagram can do instead.
+    pub fn new(threshold: &Threshold, states: u16, lattice: Lattice) -> Option<Intervals> {
         let lists = [&threshold.birth, &threshold.survival].map(|counts| {
             let mut end = 0;
             let runs = counts.chunk_by(|a, b| a == b).filter_map(|run| {
@@ -37,7 +53,10 @@ impl Intervals {
         let count = lists[0].len().max(lists[1].len()).max(1);
         let pairs = (0..count)
             .map(|index| lists.each_ref().map(|list| list.get(index).copied().unwrap_or_default()));
-        (count <= MAX_INTERVALS).then(|| Intervals {
+        let upturned =
+            (lattice == Lattice::Triangular).then(|| threshold.neighborhood.upside_down());
+        (count <= MAX_INTERVALS || upturned.is_some()).then(|| Intervals {
+            upturned,
             neighborhood: threshold.neighborhood.clone(),
             states,
             pairs: pairs.collect(),
@@ -53,12 +72,27 @@ impl Intervals {
     pub fn step<Row: Lane, Sum: Lane + From<Row>>(
         &self,
         task: Task<'_>,
-        window: &mut WindowSum<Row, Sum>,
+        Scratch { windows: [window, other], counts: both }: &mut Scratch<Row, Sum>,
     ) {
         let last_state = (self.states - 1) as u8;
         let decayed = |state: u8| if state == 0 || state == last_state { 0 } else { state + 1 };
         for y in 0..task.source.height {
-            let counts = window.row(&task.source, &self.neighborhood, Term::OneIf(1), y);
+            let mut counts = window.row(&task.source, &self.neighborhood, Term::OneIf(1), y);
+            if let Some(upturned) = &self.upturned {
+                let (others, first) = (
+                    other.row(&task.source, upturned, Term::OneIf(1), y),
+                    (task.origin.0 + task.origin.1) as usize ^ y,
+                );
+                both.clear();
+                both.extend(
+                    counts
+                        .iter()
+                        .zip(others)
+                        .enumerate()
+                        .map(|(x, (&own, &other))| if (first ^ x) & 1 == 0 { own } else { other }),
+                );
+                counts = both;
+            }
             let states = task.source.row(y, Offset::CENTER);
             let target = &mut task.target[y * task.target_stride..][..states.len()];
             for (index, &pair) in self.pairs.iter().enumerate() {
@@ -108,22 +142,4 @@ impl<T: Lane> Test<T> {
     fn lives(&self, state: u8, count: T) -> bool {
         (state < 2) & self.lives_of_two(state, count)
     }
-}
-
-/// The same rule as two questions, for the table kernel.
-pub(super) fn as_diagram(threshold: &Threshold, states: u16) -> Diagram {
-    let mut builder = DiagramBuilder::default();
-    let mut by_state = |state: u8| {
-        let lives = match state {
-            0 => &threshold.birth[..],
-            1 => &threshold.survival[..],
-            _ => &[false],
-        };
-        let next: Vec<_> =
-            lives.iter().map(|&lives| Step::Become(decay(states, state, lives))).collect();
-        builder.ask(Question::Count(1), &next)
-    };
-    let next: Vec<_> = (0..states).map(|state| by_state(state as u8)).collect();
-    let root = builder.ask(Question::State(Offset::CENTER), &next);
-    builder.finish(threshold.neighborhood.clone(), root)
 }

@@ -53,7 +53,7 @@ impl<Row: Lane, Sum: Lane + From<Row>> WindowSum<Row, Sum> {
     ) -> &[Sum] {
         let range = neighborhood.range() as usize;
         self.sums.resize(source.width, Sum::default());
-        if neighborhood.size() + 1 == (2 * range + 1).pow(2) {
+        if neighborhood.is_a_square() {
             self.slide_square(source, range, term, y);
         } else {
             self.add_spans(source, neighborhood, term, y);

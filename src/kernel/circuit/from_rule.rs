@@ -132,7 +132,7 @@ impl Builder {
                 reached[node as usize] = self.circuit.or(reached[node as usize], cells)
             }
             Step::Become(state) => {
-                for plane in crate::cells::set_bits(state.into()) {
+                for plane in crate::base::set_bits(state.into()) {
                     self.circuit.outputs[plane] =
                         self.circuit.or(self.circuit.outputs[plane], cells);
                 }

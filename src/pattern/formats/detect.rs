@@ -1,16 +1,17 @@
 //! Telling formats apart by their content.
 
 use super::lines::{Piece, lines};
-use super::{plaintext, rle};
+use super::{dblife, plaintext, rle};
 use crate::base::{Error, Result};
 use crate::pattern::is_apgcode;
 
 const KNOWN: &str =
-    "rulelab reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell and apgcodes";
+    "rulelab reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, dblife and apgcodes";
 
 pub(super) enum Kind<'a> {
     Rle,
     Plaintext,
+    DbLife,
     Life105,
     Life106,
     Macrocell,
@@ -20,7 +21,7 @@ pub(super) enum Kind<'a> {
 
 pub(super) fn refuse_other_files(bytes: &[u8]) -> Result<()> {
     let what = match bytes {
-        [b'P', b'K', 3, 4, ..] => "a zip archive; unpack it first",
+        [b'P', b'K', 3, 4, ..] => "a zip archive within another file; unpack it first",
         [0x1f, 0x8b, ..] => "gzip within gzip within gzip",
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => {
             "an image"
@@ -47,6 +48,8 @@ pub(super) fn kind(text: &str) -> Result<Kind<'_>> {
     }
     if let Some(kind) = filled.clone().find_map(announced) {
         return Ok(kind);
+    } else if dblife::is_in(text) {
+        return Ok(Kind::DbLife);
     }
 
     let data = filled.clone().filter(|line| !line.text.starts_with(['#', '!']));
@@ -65,7 +68,9 @@ pub(super) fn kind(text: &str) -> Result<Kind<'_>> {
         Ok(picture)
     } else if data.clone().any(|line| rle::is_last_line(line) || rle::is_single_row(line)) {
         Ok(Kind::Rle)
-    } else if data.clone().next().is_none() && first.text.starts_with('!') {
+    } else if data.clone().next().is_none()
+        && (first.text.starts_with('!') || filled.clone().any(plaintext::is_row))
+    {
         Ok(Kind::Plaintext)
     } else if first.after_word("@RULE").is_some() {
         Err(first.error("this is a rule file, not a pattern").help("give it as the rule"))

@@ -107,17 +107,17 @@ impl Fields<'_> {
 
     /// The letter, width and height of the rule's grid suffix.
     fn grid(&self) -> Result<Option<(char, u32, u32)>> {
-        let (Some(board), Some(wrap)) = (self.board, self.wrap) else { return Ok(None) };
+        let Some(board) = self.board else { return Ok(None) };
         let side = |text: &str| text.trim().parse::<u32>().ok();
         let size = board
             .text
             .split_once(['x', 'X', '×'])
             .and_then(|(width, height)| side(width).zip(side(height)));
         let (width, height) = size.ok_or_else(|| board.error("expected a size such as 200x100"))?;
-        match wrap.text {
-            "0" => Ok(Some(('P', width, height))),
-            "1" => Ok(Some(('T', width, height))),
-            _ => Err(wrap.error("expected 0 or 1")),
+        match self.wrap.filter(|wrap| wrap.text != "0") {
+            None => Ok(Some(('P', width, height))),
+            Some(wrap) if wrap.text == "1" => Ok(Some(('T', width, height))),
+            Some(wrap) => Err(wrap.error("expected 0 or 1")),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading and writing files.
 
+mod dblife;
 mod detect;
 mod gzip;
 mod life;
@@ -12,6 +13,7 @@ mod rows;
 mod runs;
 #[cfg(test)]
 mod tests;
+mod zip;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
@@ -51,13 +53,18 @@ impl Format {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Pattern> {
+pub(super) fn read(bytes: &[u8], stem: &str) -> Result<Pattern> {
+    if bytes.starts_with(zip::MAGIC) { zip::read(bytes, stem) } else { read_one(bytes) }
+}
+
+fn read_one(bytes: &[u8]) -> Result<Pattern> {
     let bytes = gzip::unpack(bytes, gzip::limit(bytes.len()))?;
     detect::refuse_other_files(&bytes)?;
     let text = decode_text(&bytes);
     match detect::kind(&text)? {
         Kind::Rle => rle::read(&text),
         Kind::Plaintext => plaintext::read(&text),
+        Kind::DbLife => dblife::read(&text),
         Kind::Life105 => life::read_blocks(&text),
         Kind::Life106 => life::read_coordinates(&text),
         Kind::Macrocell => macrocell::read(&text),

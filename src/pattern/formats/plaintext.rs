@@ -1,6 +1,7 @@
 //! Plaintext: a picture in `.` and `O`, under comments that start with `!`.
 
 use std::io::{self, Read, Write};
+use std::ops::Range;
 
 use super::lines::{Piece, Prose, describe, is_blank, is_nearly_data, lines};
 use super::rows::{Pen, for_each_run};
@@ -11,20 +12,43 @@ use crate::files::MAX_FILE_BYTES;
 use crate::pattern::Pattern;
 use crate::pattern::description::Description;
 
-const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
+const ALIVE: [char; 9] = ['O', '*', 'o', 'X', 'x', '#', '@', '█', '■'];
+const DEAD: [char; 6] = ['.', '-', '_', ',', '·', '□'];
 /// What a word processor makes of three dots.
 const ELLIPSIS: char = '…';
 
+/// A line of nothing but dashes or the like is rather a part of some prose.
 pub(super) fn is_row(line: Piece) -> bool {
-    let belongs = |c| c == '.' || ALIVE.contains(&c) || c == ELLIPSIS || is_blank(c);
-    !line.is_empty() && line.text.chars().all(belongs)
+    let belongs = |c| DEAD.contains(&c) || ALIVE.contains(&c) || c == ELLIPSIS || is_blank(c);
+    line.text.chars().all(belongs)
+        && (line.text.contains(ALIVE) || line.text.contains(['.', ELLIPSIS]))
+}
+
+/// Whether `#` is a live cell, so that a row may start with it.
+fn draws_with_hashes(source: &str) -> bool {
+    let mut rows = lines(source, 0).filter(|&line| is_row(line) && !line.text.starts_with('#'));
+    rows.clone().any(|row| row.text.contains('#')) || !rows.any(|row| row.text.contains(ALIVE))
+}
+
+/// The bytes from the first row to the last, and over the lines next to them that may be rows too.
+fn extent(source: &str, first: Piece, last: Piece) -> Range<usize> {
+    let goes_on = |row: &Piece, line: &Piece| {
+        let is_markup = line
+            .text
+            .contains(|c: char| c.is_alphanumeric() || is_blank(c) || "`'\"=~!#<>/[".contains(c));
+        !is_markup && line.text.chars().count() == row.text.chars().count()
+    };
+    let above = Vec::from_iter(lines(source, 0).take_while(|line| line.start < first.start));
+    let top = above.iter().rev().take_while(|line| goes_on(&first, line)).last();
+    let bottom = lines(source, last.start).skip(1).take_while(|line| goes_on(&last, line)).last();
+    top.unwrap_or(&first).start..bottom.unwrap_or(last).end()
 }
 
 /// Draws a row of a picture, in which a blank is `blank_width` dead cells.
 pub(super) fn draw_row(pen: &mut Pen, row: Piece, blank_width: u64) -> Result<()> {
     for (at, c) in row.text.char_indices() {
         match c {
-            '.' => pen.skip(1),
+            _ if DEAD.contains(&c) => pen.skip(1),
             ELLIPSIS => pen.skip(3),
             _ if ALIVE.contains(&c) => {
                 pen.draw(1, 1).map_err(|cause| cause.at(row.source, row.span()))?
@@ -38,19 +62,27 @@ pub(super) fn draw_row(pen: &mut Pen, row: Piece, blank_width: u64) -> Result<()
 }
 
 pub(super) fn read(source: &str) -> Result<Pattern> {
-    let is_comment = |line: Piece| line.text.starts_with(['!', '#']);
+    let has_hashes = draws_with_hashes(source);
+    let is_remark = |line: Piece| line.text.starts_with('#') && !(has_hashes && is_row(line));
+    let is_comment = |line: Piece| {
+        let parts_remarks =
+            || line.text == "#" && lines(source, line.start).nth(1).is_some_and(is_remark);
+        line.text.starts_with('!') || is_remark(line) || parts_remarks()
+    };
     let is_picture = |line: &Piece| {
         !line.is_empty() && !is_comment(*line) && (is_row(*line) || is_nearly_data(*line))
     };
     let rows = lines(source, 0).filter(is_picture);
-    let picture =
-        rows.clone().next().map_or(0, |row| row.start)..rows.clone().last().map_or(0, Piece::end);
-
+    let picture = rows
+        .clone()
+        .next()
+        .zip(rows.clone().last())
+        .map_or(0..0, |(first, last)| extent(source, first, last));
     let (mut about, mut position, mut prose) = (Description::default(), None, Prose::default());
     for line in lines(source, 0) {
         if line.text.starts_with('!') {
             position = read_comment(line, &mut about)?.or(position);
-        } else if line.text.starts_with('#') {
+        } else if is_comment(line) {
             describe(&mut about, line);
         } else if !picture.contains(&line.start) {
             prose.skip(line);
@@ -58,8 +90,9 @@ pub(super) fn read(source: &str) -> Result<Pattern> {
     }
     prose.report(&mut about);
 
-    // A picture with no dots at all draws its dead cells as spaces.
-    let uses_spaces = !rows.clone().any(|row| row.text.contains(['.', ELLIPSIS]));
+    // A picture with no marks for them draws its dead cells as spaces.
+    let uses_spaces =
+        !rows.clone().any(|row| row.text.contains(DEAD) || row.text.contains(ELLIPSIS));
     let indent =
         |row: Piece| source[..row.start].chars().rev().take_while(|&c| c != '\n').count() as u64;
     let margin = rows.clone().map(indent).min().unwrap_or(0);

@@ -5,8 +5,8 @@ use std::io;
 use rustc_hash::FxHashMap;
 
 use super::MAX_CELL_BYTES;
-use crate::base::{COORDINATE_LIMIT, Error, Result};
-use crate::cells::{Cells, TILE, Tile, out_of_reach, set_bits};
+use crate::base::{COORDINATE_LIMIT, Error, Result, set_bits};
+use crate::cells::{Cells, TILE, Tile, out_of_reach};
 
 const SIDE: i64 = TILE as i64;
 

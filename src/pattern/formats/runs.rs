@@ -109,7 +109,7 @@ impl Decoder {
                 self.pen.down(rows);
             }
             ('.', _) | ('b', Dialect::Rle) | ('b' | 'B', Dialect::Capitals) => self.run(0)?,
-            ('o', Dialect::Rle) | ('o' | 'O', Dialect::Capitals) => self.run(1)?,
+            ('o' | 'z', Dialect::Rle) | ('o' | 'O' | 'z', Dialect::Capitals) => self.run(1)?,
             ('A'..='X', _) => self.run(c as u8 - b'A' + 1)?,
             ('p'..='y', Dialect::Rle | Dialect::Capitals) | ('a'..='j', Dialect::MCell) => {
                 self.prefix = Some(c as u8);
@@ -119,7 +119,7 @@ impl Decoder {
         Ok(true)
     }
 
-    /// Old files mark live cells of special interest with `x` and `y`.
+    /// Old files mark live cells of special interest with `x` and `y`, and with `z`.
     fn lone_prefix(&mut self, prefix: u8) -> Result<()> {
         match prefix {
             b'x' | b'y' => self.run(1),

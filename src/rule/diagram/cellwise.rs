@@ -88,14 +88,8 @@ impl Cellwise {
         }
 
         let mut settled = FxHashMap::default();
-        let mut steps: Vec<Step> =
-            rests.into_iter().map(|rest| self.settle(rest, &mut settled)).collect();
-        for (link, &cell) in links.iter().zip(&self.cells).rev() {
-            let next: Vec<Step> = link.iter().map(|&number| steps[number as usize]).collect();
-            let nodes = next.chunks(self.states.into());
-            steps = nodes.map(|next| self.builder.ask(Question::State(cell), next)).collect();
-        }
-        Some(steps[0])
+        let ends = rests.into_iter().map(|rest| self.settle(rest, &mut settled)).collect();
+        Some(self.builder.link(self.states, &self.cells, &links, ends))
     }
 
     /// Where `step` leads if `cell`, which is the next in order, is in `state`.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cellwise::Cellwise;
+use super::symmetry::moved;
 use crate::base::random::Random;
 use crate::base::{Error, Result};
 use crate::rule::{
@@ -38,10 +39,10 @@ impl Rule {
             |reason| Error::new(format!("cannot decide whether the rules are equal: {reason}"));
         const UNPROVEN: &str =
             "they agree on every neighbourhood tried, but a proof is too much work";
-        if self.model().is_some()
-            && self.canonical().is_some()
-            && self.canonical() == other.canonical()
-        {
+        let has_no_diagram = self.model().is_some()
+            || self.marking().is_some()
+            || matches!(self.transition(), Transition::Weighted(_));
+        if has_no_diagram && self.canonical().is_some() && self.canonical() == other.canonical() {
             return Ok(None);
         } else if let Some(model) = self.model().or(other.model()) {
             let error = Error::new(format!(
@@ -54,7 +55,13 @@ impl Rule {
         } else if self.formula().zip(other.formula()).is_some_and(|(a, b)| a == b) {
             return Ok(None);
         }
+        if let Some(cases) = self.cases_against(other) {
+            return first_difference(cases);
+        }
         let (Some(a), Some(b)) = (self.to_diagram(), other.to_diagram()) else {
+            if let Some(found) = self.difference_of_bases(other) {
+                return Ok(Some(found));
+            }
             return sample::difference([self, other]).map(Some).ok_or_else(|| undecided(UNPROVEN));
         };
         let differs = |cells: &Surroundings| outcome(&a, cells) != outcome(&b, cells);
@@ -75,12 +82,65 @@ impl Rule {
         }))
     }
 
+    /// If either alternates or is triangular: the pairs of plainer rules that must be equal, each
+    /// with the words for when it applies.
+    fn cases_against(&self, other: &Rule) -> Option<Vec<([Rule; 2], &'static str)>> {
+        let both = [self, other];
+        if both.iter().any(|rule| rule.phases().len() > 1) {
+            let turns = (0..).zip([" in an even generation", " in an odd generation"]);
+            return Some(
+                turns
+                    .map(|(turn, when)| (both.map(|rule| rule.phase(turn).clone()), when))
+                    .collect(),
+            );
+        }
+        let triangular = both.iter().position(|rule| rule.is_triangular())?;
+        let upright = [self.upright()?, other.upright()?];
+        let mut cases = vec![(upright.clone(), " where x + y is even")];
+        if !both[1 - triangular].is_triangular() {
+            let (mut upturned, diagram) = (upright.clone(), upright[triangular].to_diagram()?);
+            upturned[triangular] = Rule::new(
+                self.states,
+                Transition::Diagram(moved(&diagram, |cell| cell.upturned(true))),
+            );
+            cases.push((upturned, " where x + y is odd"));
+        }
+        Some(cases)
+    }
+
+    /// For History rules too wide for a diagram.
+    fn difference_of_bases(&self, other: &Rule) -> Option<Difference> {
+        let found = self.marking()?.base.difference(&other.marking()?.base).ok()??;
+        let Difference::At { cells, .. } = found else { return None };
+        let [own, theirs] = [self, other]
+            .map(|rule| rule.next_state(|cell| cells.get(&cell).copied().unwrap_or(0), |_| 0).ok());
+        let outcomes = [own?, theirs?].map(|state| format!("becomes {state}"));
+        (own != theirs).then_some(Difference::At { cells, outcomes })
+    }
+
     /// Whether the two are proven equal.
     pub(in crate::rule) fn is_same_as(&self, other: &Rule) -> bool {
         self.to_diagram().zip(other.to_diagram()).is_some_and(|(a, b)| {
             self.states == other.states && are_equal(self.states, &a, &b) == Some(true)
         })
     }
+}
+
+fn first_difference(cases: Vec<([Rule; 2], &str)>) -> Result<Option<Difference>> {
+    let mut verdict = Ok(None);
+    for ([a, b], when) in cases {
+        match a.difference(&b) {
+            Ok(Some(Difference::At { cells, outcomes })) => {
+                return Ok(Some(Difference::At {
+                    cells,
+                    outcomes: outcomes.map(|outcome| outcome + when),
+                }));
+            }
+            Ok(None) => {}
+            other => verdict = other,
+        }
+    }
+    verdict
 }
 
 /// `None` if it cannot be decided.

@@ -2,18 +2,28 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
+
 use crate::rule::{
     Diagram, DiagramBuilder, Neighborhood, Offset, Question, Rule, Step, Table, Threshold,
-    Transition, decay,
+    Transition, Weighted, decay,
 };
 
 impl Rule {
-    /// `None` if it is not compiled, or has too many cases.
+    /// `None` if it is not compiled, has too many cases, or is not the same for every cell and
+    /// generation.
     pub(crate) fn to_diagram(&self) -> Option<Cow<'_, Diagram>> {
         let end = |state, lives| Step::Become(decay(self.states, state, lives));
         let mut builder = DiagramBuilder::default();
         let (neighborhood, [dead, alive]) = match self.transition() {
-            Transition::Scripted(_) | Transition::Model(_) => return None,
+            _ if self.is_triangular() => return None,
+            Transition::Scripted(_) | Transition::Model(_) | Transition::Alternating(_) => {
+                return None;
+            }
+            Transition::Listed(listed) => return listed.diagram().map(Cow::Borrowed),
+            Transition::Weighted(weighted) => {
+                return weighted_diagram(self.states, weighted).map(Cow::Owned);
+            }
             Transition::Formula(_) => return self.explored()?.to_diagram(),
             Transition::Diagram(diagram) => return Some(Cow::Borrowed(diagram)),
             Transition::Threshold(Threshold { neighborhood, birth, survival }) => {
@@ -45,4 +55,18 @@ impl Rule {
         let root = builder.ask(Question::State(Offset::CENTER), &next);
         Some(Cow::Owned(builder.finish(neighborhood, root)))
     }
+}
+
+fn weighted_diagram(states: u16, weighted: &Weighted) -> Option<Diagram> {
+    let weights = FxHashMap::from_iter(weighted.weights.iter().copied());
+    let cells =
+        Vec::from_iter([Offset::CENTER].into_iter().chain(weighted.neighborhood().offsets()));
+    let see = |&(own, sum): &(u8, i64), cell, state| {
+        let own = if cell == Offset::CENTER { state } else { own };
+        let term = weights.get(&cell).unwrap_or(&0) * weighted.state_weights[usize::from(state)];
+        (own, if own < 2 { sum + term } else { 0 })
+    };
+    Diagram::folding(states, &cells, (0, 0), see, |&(own, sum)| {
+        decay(states, own, weighted.lives(own, sum))
+    })
 }

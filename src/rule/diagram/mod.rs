@@ -2,6 +2,7 @@
 
 pub(super) mod cellwise;
 mod compare;
+mod fold;
 mod lower;
 pub(super) mod simplify;
 mod symmetry;

@@ -1,27 +1,25 @@
 //! Which rotations and reflections of the board leave a rule unchanged.
 
+use std::collections::BTreeSet;
+
 use super::cellwise::Cellwise;
 use super::compare::{PROOF_BUDGET, are_equal};
 use super::tally::Tally;
+use crate::base::Lattice;
 use crate::rule::{
     BlockNeighbors, Diagram, DiagramBuilder, Neighborhood, Offset, Question, Rule, Table,
-    Transition,
+    Threshold, Transition, Weighted,
 };
 
 impl Rule {
     /// `outer-totalistic`, `isotropic`, `none`, `reflect`, or `rotateN` with or without `reflect`
     /// after it, on the rule's lattice. `None` if it cannot be decided.
     pub(crate) fn symmetry(&self) -> Option<String> {
-        let diagram = self.to_diagram()?;
+        let parts = self.plain_parts()?;
         let lattice =
             self.as_table().map_or(self.lattice, |table| BlockNeighbors::of(table).lattice());
         let full = lattice.turns();
-        let turn = |offset: Offset, _| offset.turned(lattice);
-        let keeps = |turns: usize, reflects: bool| {
-            let reflect =
-                |cell: Offset| if reflects { Offset::new(cell.dy, cell.dx) } else { cell };
-            self.is_invariant(|cell| (0..turns).fold(reflect(cell), turn))
-        };
+        let keeps = |turns: usize, reflects: bool| all_keep(&parts, lattice, reflects, turns);
         let first_kept = |turns: std::ops::Range<usize>, reflects| {
             turns
                 .map(|turns| Some(keeps(turns, reflects)?.then_some(turns)))
@@ -35,14 +33,59 @@ impl Rule {
             (1, true) => "reflect".into(),
             (_, false) => format!("rotate{rotations}"),
             (_, true) if rotations < full => format!("rotate{rotations}reflect"),
-            _ if is_totalistic(self.states, &diagram)? => "outer-totalistic".into(),
+            _ if all(parts.iter().map(Rule::is_totalistic))? => "outer-totalistic".into(),
             _ => "isotropic".into(),
         })
     }
 
-    /// Whether a rotation or reflection of the board leaves the rule unchanged. `None` if that
-    /// cannot be decided.
-    pub(crate) fn is_invariant(&self, motion: impl Fn(Offset) -> Offset) -> Option<bool> {
+    /// The motions of [`Lattice::moved`] that are proved to leave the rule unchanged.
+    pub(crate) fn symmetries(&self) -> Vec<(bool, usize)> {
+        let parts = self.plain_parts();
+        let is_kept = |&(reflects, turns): &(bool, usize)| {
+            (reflects, turns) == (false, 0)
+                || parts.as_ref().and_then(|parts| all_keep(parts, self.lattice, reflects, turns))
+                    == Some(true)
+        };
+        let turns = |reflects| (0..self.lattice.turns()).map(move |turns| (reflects, turns));
+        turns(false).chain(turns(true)).filter(is_kept).collect()
+    }
+
+    /// Rules that are the same for every cell and generation, and have its symmetries in common.
+    fn plain_parts(&self) -> Option<Vec<Rule>> {
+        let parts = self.phases().iter().map(|rule| match rule.transition() {
+            Transition::Formula(_)
+                if let Some(marking) = rule.marking().filter(|marking| marking.is_wide()) =>
+            {
+                let touches = Vec::from_iter((0..=marking.reach.size()).map(|count| count > 0));
+                let touching = Threshold {
+                    neighborhood: marking.reach.clone(),
+                    birth: touches.clone(),
+                    survival: touches,
+                };
+                Some(vec![marking.base.upright()?, Rule::from_threshold(2, touching)])
+            }
+            _ => Some(vec![rule.upright()?]),
+        });
+        Some(parts.collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    fn is_totalistic(&self) -> Option<bool> {
+        if let Transition::Weighted(weighted) = self.transition() {
+            let neighbors = weighted.weights.iter().filter(|one| one.0 != Offset::CENTER);
+            return Some(BTreeSet::from_iter(neighbors.map(|one| one.1)).len() <= 1);
+        }
+        is_totalistic(self.states, &*self.to_diagram()?)
+    }
+
+    /// `None` if it cannot be decided.
+    fn is_invariant(&self, motion: impl Fn(Offset) -> Offset) -> Option<bool> {
+        if let Transition::Weighted(Weighted { weights, .. }) = self.transition() {
+            return Some(
+                weights
+                    .iter()
+                    .all(|&(cell, weight)| weights.binary_search(&(motion(cell), weight)).is_ok()),
+            );
+        }
         if let Some(table) = self.as_table()
             && Offset::BLOCK.into_iter().all(|cell| motion(cell).reach() <= 1)
         {
@@ -61,6 +104,19 @@ impl Rule {
     }
 }
 
+fn all(verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    { verdicts }.find(|verdict| *verdict != Some(true)).unwrap_or(Some(true))
+}
+
+fn all_keep(parts: &[Rule], lattice: Lattice, reflects: bool, turns: usize) -> Option<bool> {
+    // To an upturned triangle, the board turns the other way.
+    let back = (lattice == Lattice::Triangular).then(|| lattice.turns() - turns);
+    let ways = [turns].into_iter().chain(back);
+    all(ways.flat_map(|turns| {
+        parts.iter().map(move |part| part.is_invariant(|cell| cell.moved(lattice, reflects, turns)))
+    }))
+}
+
 fn asks_only_counts(diagram: &Diagram) -> bool {
     !diagram.nodes().iter().any(|node| node.question.asks_for_a_neighbor())
 }
@@ -76,7 +132,7 @@ fn is_totalistic(states: u16, diagram: &Diagram) -> Option<bool> {
 }
 
 /// The diagram that looks at `motion(cell)` wherever this one looks at `cell`.
-fn moved(diagram: &Diagram, motion: impl Fn(Offset) -> Offset) -> Diagram {
+pub(super) fn moved(diagram: &Diagram, motion: impl Fn(Offset) -> Offset) -> Diagram {
     let mut builder = DiagramBuilder::default();
     for fault in diagram.faults() {
         builder.fail(fault.clone());

@@ -9,9 +9,11 @@ use crate::rule::{Diagram, DiagramBuilder, Neighborhood, Offset, Question, Step}
 pub(super) const TOO_LARGE: &str = "this table is too large to compile";
 
 const MAX_DEMANDS: usize = 3_000_000;
-/// The work of building the diagram, in candidates tried, and in candidates remembered.
-const MAX_TRIED: usize = 1_000_000_000;
-const MAX_REMEMBERED: usize = 40_000_000;
+/// The work of building the diagram, in candidates tried: while a file is loaded, and for a proof.
+pub(super) const QUICK_BUDGET: usize = 80_000_000;
+pub(super) const FULL_BUDGET: usize = 1_000_000_000;
+/// Remembering a candidate costs as much as trying this many.
+const COST_OF_REMEMBERING: usize = 25;
 
 /// A set of states. The first 256 hold one state each: the one of their own number.
 pub(super) type SetId = u32;
@@ -132,8 +134,43 @@ impl Cases {
         Some((*number, text))
     }
 
-    /// `None` if it is too large.
-    pub(super) fn diagram(&self) -> Option<Diagram> {
+    pub(super) fn cells(&self) -> &[Offset] {
+        &self.cells
+    }
+
+    pub(super) fn members(&self, set: SetId) -> impl Iterator<Item = usize> {
+        (0..usize::from(self.states)).filter(move |&state| self.sets[set as usize][state])
+    }
+
+    /// Calls `visit` with a set for each cell and the output, for every order of every case, for as
+    /// long as it gives `Some`.
+    pub(super) fn write_out(
+        &self,
+        visit: &mut impl FnMut(&[SetId], u8) -> Option<()>,
+    ) -> Option<()> {
+        self.cases.iter().try_for_each(|case| {
+            self.orders(case.demand, &mut Vec::new(), &mut |sets| visit(sets, case.output))
+        })
+    }
+
+    fn orders(
+        &self,
+        demand: DemandId,
+        sets: &mut Vec<SetId>,
+        visit: &mut impl FnMut(&[SetId]) -> Option<()>,
+    ) -> Option<()> {
+        if sets.len() == self.cells.len() {
+            return visit(sets);
+        }
+        self.demands[demand as usize].iter().try_for_each(|&(set, rest)| {
+            sets.push(set);
+            self.orders(rest, sets, visit)?;
+            sets.pop().map(drop)
+        })
+    }
+
+    /// `None` if it is more work than `budget`.
+    pub(super) fn diagram(&self, budget: usize) -> Option<Diagram> {
         let (mut outputs, mut candidates) = (Vec::new(), Vec::new());
         for run in self.cases.chunk_by(|a, b| a.output == b.output) {
             let rank = outputs.len() as u32;
@@ -142,8 +179,16 @@ impl Cases {
         }
         let (builder, built) = Default::default();
         let seen = vec![0; self.demands.len()];
-        let mut compiler =
-            Compiler { cases: self, outputs, builder, built, seen, tried: 0, remembered: 0 };
+        let mut compiler = Compiler {
+            cases: self,
+            outputs,
+            builder,
+            built,
+            seen,
+            tried: 0,
+            remembered: 0,
+            budget,
+        };
         let mut next = Vec::new();
         for state in (0..self.states).map(|state| state as u8) {
             // With no match the cell stays as it is.
@@ -167,6 +212,7 @@ struct Compiler<'a> {
     seen: Vec<usize>,
     tried: usize,
     remembered: usize,
+    budget: usize,
 }
 
 impl Compiler<'_> {
@@ -182,7 +228,7 @@ impl Compiler<'_> {
             return Some(built);
         }
         self.remembered += key.1.len() + usize::from(self.cases.states) + 16;
-        if self.tried > MAX_TRIED || self.remembered > MAX_REMEMBERED {
+        if self.tried.max(COST_OF_REMEMBERING * self.remembered) > self.budget {
             return None;
         }
         let next = (0..self.cases.states).map(|state| self.follow(&key.1, level + 1, state as u8));

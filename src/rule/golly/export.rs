@@ -28,6 +28,8 @@ impl Rule {
             return Err(refuse(&format!(
                 "the rule has range {range}, and such a file only range 1"
             )));
+        } else if rule.is_triangular() || rule.phases().len() > 1 {
+            return Err(refuse("such a file has the same rule for every cell and generation"));
         } else if rule.is_random() {
             return Err(refuse("the rule is random"));
         } else if rule.knows_its_place() {

@@ -2,15 +2,18 @@
 
 mod cases;
 mod export;
+mod listed;
 mod table;
 mod tree;
 
+use std::fmt::Display;
 use std::sync::Arc;
 
-use super::Rule;
 use super::appearance::{Rgb, blend};
+use super::{Rule, Transition};
 use crate::base::{Error, Result};
 pub(super) use cases::Cases;
+pub(crate) use listed::Listed;
 
 /// A line that has something on it, without its comment.
 #[derive(Clone, Copy)]
@@ -31,6 +34,11 @@ impl<'a> Line<'a> {
     fn words(&self, separators: &'static str) -> impl Iterator<Item = &'a str> + use<'a> {
         let words = self.text.split(move |c: char| c.is_whitespace() || separators.contains(c));
         words.filter(|word| !word.is_empty())
+    }
+
+    fn is_indented(&self) -> bool {
+        self.source[..self.text.as_ptr().addr() - self.source.as_ptr().addr()]
+            .ends_with([' ', '\t'])
     }
 
     fn error(&self, message: impl Into<String>) -> Error {
@@ -55,6 +63,11 @@ impl<'a> Line<'a> {
         self.number(word, "a state", 0, usize::from(states) - 1).map(|state| state as u8)
     }
 
+    /// Notes a mistake that Golly passes over.
+    fn slip(&self, slips: &mut Vec<String>, what: impl Display) {
+        slips.push(format!("line {}: {what}", self.number));
+    }
+
     /// The value, if the line reads `key:value` or `key=value`.
     fn setting(&self, key: &str) -> Option<&'a str> {
         let (name, value) = self.text.split_once([':', '='])?;
@@ -66,22 +79,72 @@ impl Section<'_> {
     fn is(&self, name: &str) -> bool {
         self.heading.words("").next().is_some_and(|word| word.eq_ignore_ascii_case(name))
     }
+
+    /// Whether it begins with a setting, and so is no mere mention in the description.
+    fn has_settings(&self) -> bool {
+        let keys = || table::SETTINGS.iter().chain(&["num_neighbors", "num_nodes"]);
+        self.lines.first().is_some_and(|line| keys().any(|key| line.setting(key).is_some()))
+    }
+}
+
+fn lines(source: &str) -> impl Iterator<Item = Line<'_>> {
+    let numbered = (1..).zip(source.trim_start_matches('\u{feff}').split('\n'));
+    let parts =
+        numbered.flat_map(|(number, whole)| whole.split('\r').map(move |part| (number, part)));
+    let lines = parts.map(move |(number, part)| Line {
+        source,
+        text: part.split('#').next().unwrap_or(part).trim(),
+        number,
+    });
+    lines.filter(|line| !line.text.is_empty())
 }
 
 fn sections(source: &str) -> Vec<Section<'_>> {
     let mut sections: Vec<Section> = Vec::new();
-    for (number, whole) in (1..).zip(source.trim_start_matches('\u{feff}').split('\n')) {
-        for part in whole.split('\r') {
-            let text = part.split('#').next().unwrap_or(part).trim();
-            let line = Line { source, text, number };
-            if text.starts_with('@') {
-                sections.push(Section { heading: line, lines: Vec::new() });
-            } else if let Some(section) = sections.last_mut().filter(|_| !text.is_empty()) {
-                section.lines.push(line);
-            }
+    for line in lines(source) {
+        if line.text.starts_with('@') {
+            sections.push(Section { heading: line, lines: Vec::new() });
+        } else if let Some(section) = sections.last_mut() {
+            section.lines.push(line);
         }
     }
     sections
+}
+
+/// The first section of transitions that is not indented, or else has its settings.
+fn transitions<'a>(
+    sections: &'a [Section<'a>],
+    slips: &mut Vec<String>,
+) -> Option<&'a Section<'a>> {
+    let all = || sections.iter().filter(|one| one.is("@TABLE") || one.is("@TREE"));
+    let chosen = all()
+        .find(|one| !one.heading.is_indented())
+        .or_else(|| all().find(|one| one.has_settings()))
+        .or_else(|| all().next())?;
+    for skipped in all().take_while(|one| one.heading.number < chosen.heading.number) {
+        skipped.heading.slip(slips, "took this indented heading for a part of the description");
+    }
+    Some(chosen)
+}
+
+fn read_transitions(section: &Section, is_a_tree: bool, slips: &mut Vec<String>) -> Result<Rule> {
+    if is_a_tree {
+        return tree::read(section).map(|(states, diagram)| Rule::from_diagram(states, diagram));
+    }
+    let cases = Arc::new(table::read(section, slips)?);
+    let compiled =
+        |budget| cases.diagram(budget).map(|diagram| Rule::from_diagram(cases.states(), diagram));
+    let listed = || {
+        let listed = Listed::new(&cases)?;
+        let lattice = listed.neighborhood().lattice();
+        Some(Rule::new(cases.states(), Transition::Listed(listed)).with_lattice(lattice))
+    };
+    let rule =
+        compiled(cases::QUICK_BUDGET).or_else(listed).or_else(|| compiled(cases::FULL_BUDGET));
+    Ok(Rule {
+        cases: Some(Arc::clone(&cases)),
+        ..rule.ok_or_else(|| section.heading.error(cases::TOO_LARGE))?
+    })
 }
 
 impl Rule {
@@ -94,7 +157,7 @@ impl Rule {
     /// # Ok::<(), rulelab::Error>(())
     /// ```
     pub fn from_rule_file(text: &str) -> Result<Rule> {
-        let sections = sections(text);
+        let (sections, mut slips) = (sections(text), Vec::new());
         let Some(Section { heading, .. }) = sections.first().filter(|first| first.is("@RULE"))
         else {
             let line = sections.first().map_or(1, |first| first.heading.number);
@@ -103,18 +166,8 @@ impl Rule {
             );
         };
         let name = heading.words("").nth(1).ok_or_else(|| heading.error("`@RULE` needs a name"))?;
-        let rule = match sections.iter().find(|one| one.is("@TABLE") || one.is("@TREE")) {
-            Some(section) if section.is("@TREE") => {
-                let (states, diagram) = tree::read(section)?;
-                Rule::from_diagram(states, diagram)
-            }
-            Some(section) => {
-                let cases = table::read(section)?;
-                let diagram =
-                    cases.diagram().ok_or_else(|| section.heading.error(cases::TOO_LARGE))?;
-                let rule = Rule::from_diagram(cases.states(), diagram);
-                Rule { cases: Some(Arc::new(cases)), ..rule }
-            }
+        let rule = match transitions(&sections, &mut slips) {
+            Some(section) => read_transitions(section, section.is("@TREE"), &mut slips)?,
             // Such a file only gives colours to a rule that is built in.
             None => Rule::parse(name).map_err(|_| {
                 heading.error("this file has neither a `@TABLE` nor a `@TREE` section")
@@ -124,9 +177,18 @@ impl Rule {
         for line in
             sections.iter().filter(|one| one.is("@COLORS")).take(1).flat_map(|one| &one.lines)
         {
-            recolor(&mut colors, line)?;
+            if let Err(error) = recolor(&mut colors, line) {
+                line.slip(&mut slips, format_args!("ignored this colour: {}", error.message()));
+            }
         }
-        Ok(rule.with_name(name).with_colors(&colors))
+        Ok(rule.with_name(name).with_colors(&colors).with_slips(slips))
+    }
+
+    /// Reads an older `.table` or `.tree` file, which is such a section and nothing else.
+    pub(crate) fn from_bare_section(text: &str, is_a_tree: bool) -> Result<Rule> {
+        let (lines, mut slips) = (Vec::from_iter(lines(text)), Vec::new());
+        let heading = *lines.first().ok_or_else(|| Error::new("the file is empty"))?;
+        Ok(read_transitions(&Section { heading, lines }, is_a_tree, &mut slips)?.with_slips(slips))
     }
 }
 

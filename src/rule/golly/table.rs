@@ -35,6 +35,9 @@ const SHAPES: [Shape; 4] = [
     ("oneDimensional", &[(-1, 0), (1, 0)], &[("reflect", 2)]),
 ];
 
+pub(super) const SETTINGS: [&str; 5] =
+    ["n_states", "num_states", "neighborhood", "neighbourhood", "symmetries"];
+
 /// The cells of a Moore table's columns.
 pub(super) fn moore_columns() -> impl Iterator<Item = Offset> {
     [(0, 0)].iter().chain(SHAPES[0].1).map(|&(dx, dy)| Offset::new(dx, dy))
@@ -54,10 +57,20 @@ struct Reader<'a> {
     written_out: usize,
 }
 
-pub(super) fn read(section: &Section) -> Result<Cases> {
-    let (settings, lines) = section.lines.split_at(section.lines.len().min(3));
-    let setting = |keys: &[&str]| {
-        let find = |key| settings.iter().find_map(|line| Some((line, line.setting(key)?)));
+pub(super) fn read(section: &Section, slips: &mut Vec<String>) -> Result<Cases> {
+    let is_setting = |line: &Line| SETTINGS.iter().any(|key| line.setting(key).is_some());
+    let (settings, lines): (Vec<&Line>, Vec<&Line>) =
+        section.lines.iter().partition(|line| is_setting(line));
+    let mut setting = |keys: &[&str]| {
+        let given = |line: &&Line| keys.iter().any(|key| line.setting(key).is_some());
+        settings
+            .iter()
+            .copied()
+            .filter(given)
+            .rev()
+            .skip(1)
+            .for_each(|line| line.slip(slips, "a later line overrides this one"));
+        let find = |key| settings.iter().rev().find_map(|&line| Some((line, line.setting(key)?)));
         keys.iter().copied().find_map(find).ok_or_else(|| {
             let key = keys[0];
             section.heading.error(format!("a table needs a line `{key}:` before its transitions"))
@@ -90,8 +103,8 @@ pub(super) fn read(section: &Section) -> Result<Cases> {
     let mut reader = Reader { cases, images, variables: BTreeMap::new(), written_out: 0 };
     for line in lines {
         match line.words("").next() {
-            Some(word) if word.eq_ignore_ascii_case("var") => reader.variable(line)?,
-            _ => reader.transition(line)?,
+            Some(word) if word.eq_ignore_ascii_case("var") => reader.variable(line, slips)?,
+            _ => reader.transition(line, slips)?,
         }
     }
     Ok(reader.cases)
@@ -112,8 +125,16 @@ fn choose<T: Copy>(
 }
 
 impl<'a> Reader<'a> {
-    fn variable(&mut self, line: &Line<'a>) -> Result<()> {
-        let words: Vec<&str> = line.words("={},").collect();
+    fn variable(&mut self, line: &Line<'a>, slips: &mut Vec<String>) -> Result<()> {
+        let mut words: Vec<&str> = line.words("={},").collect();
+        if let [_, _, .., last] = &mut words[..]
+            && let Some(value) =
+                last.strip_suffix([']', ')']).filter(|_| !self.variables.contains_key(last))
+        {
+            line.slip(slips, format_args!("read `{}` as `}}`", &last[value.len()..]));
+            *last = value;
+            words.pop_if(|last| last.is_empty());
+        }
         let [_, name, _, ..] = words[..] else {
             return Err(line.error("a variable is written like `var a={0,1,2}`"));
         };
@@ -146,14 +167,21 @@ impl<'a> Reader<'a> {
         Ok(Rc::new(Variable { values: vec![state], set: state.into() }))
     }
 
-    fn transition(&mut self, line: &Line) -> Result<()> {
+    fn transition(&mut self, line: &Line, slips: &mut Vec<String>) -> Result<()> {
         let inputs = self.images[0].len();
         let mut words: Vec<&str> = line.words(",").collect();
-        if let [digits] = words[..]
+        if let [digits, ..] = words[..]
             && self.cases.states() <= 10
+            && (words.len() == 1 || !line.text.contains(',') && digits.len() > inputs)
             && digits.bytes().all(|byte| byte.is_ascii_digit())
         {
-            words = (0..digits.len()).map(|at| &digits[at..=at]).collect();
+            words.splice(..1, (0..digits.len()).map(|at| &digits[at..=at]));
+        }
+        if let Some(extra) =
+            words.get(inputs + 1).filter(|_| self.lookup(line, words[inputs]).is_ok())
+        {
+            line.slip(slips, format_args!("ignored what follows the new state, from `{extra}` on"));
+            words.truncate(inputs + 1);
         }
         if words.len() != inputs + 1 {
             let (neighbors, found) = (inputs - 1, words.len());

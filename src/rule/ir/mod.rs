@@ -11,6 +11,7 @@ mod op;
 mod range;
 mod simplify;
 mod tally;
+mod triangles;
 mod whole;
 
 use std::sync::Arc;

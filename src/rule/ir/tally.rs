@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Binary, Builder, Id, Op, Source, Span};
+use crate::rule::Offset;
 
 const LARGEST_SUM: u32 = 24;
 /// Larger numbers might wrap.
@@ -18,6 +19,18 @@ struct Tally {
 }
 
 impl Builder {
+    /// A count or the sum over these neighbours, written out.
+    pub fn total_of(&mut self, total: Source, neighbors: impl IntoIterator<Item = Offset>) -> Id {
+        neighbors.into_iter().fold(self.int(0), |sum, offset| {
+            let mut term = self.read(Source::State(offset), Span::ALL);
+            if let Source::Count(counted) = total {
+                let is_counted = self.by_int(Binary::Equal, term, counted.into());
+                term = self.one_if(is_counted);
+            }
+            self.binary(Binary::Add, sum, term)
+        })
+    }
+
     /// `sum` with its range, and without the counts that cancel, if it is a sum of counts.
     pub(super) fn tallied(&mut self, sum: Id) -> Option<Id> {
         let mut tally = Tally::default();

@@ -28,6 +28,14 @@ impl<'a> Cursor<'a> {
         suffix.eq_ignore_ascii_case(word).then_some(Cursor { end, ..self })
     }
 
+    /// What stands before the first `mark`, and what after.
+    pub fn split_at(self, mark: char) -> [Self; 2] {
+        let (before, rest) = self.rest().split_once(mark).unwrap_or((self.rest(), ""));
+        let mut after = self;
+        after.skip(self.rest().len() - rest.len());
+        [Cursor { end: self.at + before.trim_end().len(), ..self }, after]
+    }
+
     /// Whether one of `letters` comes next, with a digit straight after it.
     pub fn has_number_after(&self, letters: &str) -> bool {
         self.peek().is_some_and(|next| letters.contains(next))
@@ -109,10 +117,5 @@ impl<'a> Cursor<'a> {
     /// An error about the next `length` bytes.
     pub fn error(&self, length: usize, message: impl Into<String>) -> Error {
         Error::new(message).at(self.source, self.at..self.at + length)
-    }
-
-    /// An error about a feature of other programs, which starts here.
-    pub fn unsupported(&self, what: &str) -> Error {
-        self.error(self.rest().len(), format!("unsupported rule: rulelab does not run {what}"))
     }
 }

@@ -63,12 +63,7 @@ fn totalistic(mut cursor: Cursor) -> Result<Parsed> {
 fn spell(rule: &Rule) -> Option<Spelling> {
     let model = rule.model()?;
     Some(match model.elementary_number() {
-        Some(number) => Spelling {
-            text: format!("Rule {number}"),
-            family: Some("elementary, in one dimension"),
-        },
-        None => {
-            Spelling { text: model.code.clone()?, family: Some("totalistic, in one dimension") }
-        }
+        Some(number) => Spelling::new(format!("Rule {number}"), "elementary, in one dimension"),
+        None => Spelling::new(model.code.clone()?, "totalistic, in one dimension"),
     })
 }

@@ -4,13 +4,13 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::{Cursor, Notation, Parsed, Spelling};
-use crate::base::Result;
+use super::{Cursor, Notation, Parsed, Spelling, birth_survival};
+use crate::base::{Lattice, Result};
 use crate::rule::{BlockNeighbors, Table};
 
 pub(super) const NOTATION: Notation = Notation {
     claims: |mut text| text.eat("MAP"),
-    parse,
+    parse: |text| parse(text, false),
     // A name may start with `map` too.
     resembles: |mut text| {
         text.rest().starts_with("MAP") || text.rest().len() > 20 && text.eat("MAP")
@@ -29,18 +29,23 @@ fn length(neighbors: BlockNeighbors) -> usize {
 }
 
 /// Which bit of the string decides the block `index`.
-pub(in crate::rule) fn bit(neighbors: BlockNeighbors, is_generations: bool, index: usize) -> usize {
+pub(in crate::rule) fn bit(
+    neighbors: BlockNeighbors,
+    has_more_states: bool,
+    index: usize,
+) -> usize {
     let cells = (0..9).rev().filter(|cell| neighbors.trim(1 << cell) != 0);
     let bit = cells.fold(0, |bit, cell| 2 * bit + (index >> cell & 1));
-    // Golly's two-state algorithms, unlike its Generations, take the bottom of a hexagon first.
-    if neighbors == BlockNeighbors::Hex && !is_generations {
+    // Golly's two-state algorithms, unlike its others, take the bottom of a hexagon first.
+    if neighbors == BlockNeighbors::Hex && !has_more_states {
         (bit & 3) << 5 | bit & 28 | bit >> 5
     } else {
         bit
     }
 }
 
-fn parse(mut cursor: Cursor) -> Result<Parsed> {
+/// `is_marked` says that a suffix such as `History` follows.
+pub(super) fn parse(mut cursor: Cursor, is_marked: bool) -> Result<Parsed> {
     cursor.expect("MAP")?;
     let text = cursor.rest();
     let run = text.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b"+/".contains(&b)).count();
@@ -69,18 +74,34 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
     cursor.finish()?;
 
     let table = Table::from_fn(|index| {
-        let bit = bit(neighbors, is_generations, index);
+        let bit = bit(neighbors, is_generations || is_marked, index);
         bytes[bit / 8] & 128 >> (bit % 8) != 0
     });
-    Ok(Parsed::from_table(states, table, neighbors))
+    let parsed = Parsed::from_table(states, table, neighbors);
+    // Files hold the hexagonal rules that Golly has no other notation for as Moore maps.
+    let is_hexagonal = birth_survival::spell_on_hexagons(&table).is_some()
+        && BlockNeighbors::of(&table).counts(&table).is_none();
+    Ok(if is_hexagonal {
+        Parsed { rule: parsed.rule.with_lattice(Lattice::Hex), ..parsed }
+    } else {
+        parsed
+    })
 }
 
 pub(super) fn spell(states: u16, table: &Table, neighbors: BlockNeighbors) -> Spelling {
+    let count = if states > 2 { format!("/{states}") } else { String::new() };
+    Spelling::new(without_states(table, neighbors, states > 2) + &count, "MAP")
+}
+
+pub(super) fn without_states(
+    table: &Table,
+    neighbors: BlockNeighbors,
+    has_more_states: bool,
+) -> String {
     let mut bytes = vec![0; (2 << neighbors.size()) / 8];
     for index in neighbors.indices() {
-        let bit = bit(neighbors, states > 2, index);
+        let bit = bit(neighbors, has_more_states, index);
         bytes[bit / 8] |= u8::from(table.get(index)) << (7 - bit % 8);
     }
-    let states = if states > 2 { format!("/{states}") } else { String::new() };
-    Spelling { text: format!("MAP{}{states}", BASE64.encode(bytes)), family: Some("MAP") }
+    format!("MAP{}", BASE64.encode(bytes))
 }

@@ -36,5 +36,5 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
 
 fn spell(rule: &Rule) -> Option<Spelling> {
     let next = Vec::from_iter(rule.model()?.margolus_table()?.next.iter().map(usize::to_string));
-    Some(Spelling { text: format!("M{}", next.join(",")), family: Some("Margolus") })
+    Some(Spelling::new(format!("M{}", next.join(",")), "Margolus"))
 }

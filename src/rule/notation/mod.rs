@@ -1,23 +1,28 @@
 //! Rule strings: which notation a string is in, and the one spelling of each rule.
 
+mod alternating;
 mod birth_survival;
 mod cursor;
-pub(super) mod history;
+pub(super) mod letters;
 mod line;
 pub(super) mod map;
 mod margolus;
+mod marked;
 mod names;
 mod ranged;
+mod shapes;
+mod triangles;
 mod unknown;
+mod von_neumann;
 mod wireworld;
 pub(super) mod wolfram;
 
 use std::str::FromStr;
 
-use super::{BlockNeighbors, Rule, Table, Transition};
-use crate::base::{Error, Result};
+use super::{BlockNeighbors, Marks, Rule, Table, Transition, Weighted};
+use crate::base::{Error, Lattice, Result};
 use cursor::Cursor;
-pub(crate) use names::well_known;
+pub(crate) use names::{is_only_an_alias, well_known};
 
 /// Every notation, simplest first. A rule is spelled in the first that expresses it, and a string
 /// is read by the last that claims it.
@@ -27,9 +32,11 @@ const NOTATIONS: &[Notation] = &[
     map::NOTATION,
     ranged::NOTATION,
     wireworld::NOTATION,
-    history::NOTATION,
+    von_neumann::NOTATION,
+    marked::NOTATION,
     margolus::NOTATION,
     line::NOTATION,
+    alternating::NOTATION,
 ];
 
 /// One way of writing rules.
@@ -45,20 +52,29 @@ struct Notation {
 
 struct Parsed {
     rule: Rule,
-    /// The neighbours that the string names, which may be more than the rule looks at.
+    /// The neighbours that a string for the 3x3 block names. The rule may not look at them all.
     neighbors: Option<BlockNeighbors>,
+    /// What any other string that counts says, before it is simplified.
+    counting: Option<Rule>,
 }
 
 impl Parsed {
     fn from_table(states: u16, table: Table, neighbors: BlockNeighbors) -> Parsed {
         let rule = Rule::from_table(states, table).with_lattice(neighbors.lattice());
-        Parsed { rule, neighbors: Some(neighbors) }
+        Parsed { neighbors: Some(neighbors), ..rule.into() }
+    }
+
+    fn from_weighted(weighted: Weighted, lattice: Lattice) -> Parsed {
+        let states = weighted.state_weights.len() as u16;
+        let counting =
+            Rule::new(states, Transition::Weighted(weighted.clone())).with_lattice(lattice);
+        Parsed { counting: Some(counting), ..Rule::from_weighted(weighted, lattice).into() }
     }
 }
 
 impl From<Rule> for Parsed {
     fn from(rule: Rule) -> Parsed {
-        Parsed { rule, neighbors: None }
+        Parsed { rule, neighbors: None, counting: None }
     }
 }
 
@@ -67,6 +83,22 @@ pub(super) struct Spelling {
     text: String,
     /// `None` for a rule that is one of a kind.
     family: Option<&'static str>,
+    /// The same rule in a notation that Golly reads, if it does not read this one.
+    for_golly: Option<String>,
+}
+
+impl Spelling {
+    fn new(text: impl Into<String>, family: &'static str) -> Spelling {
+        Spelling { text: text.into(), family: Some(family), for_golly: None }
+    }
+
+    fn of_its_own_kind(name: &str) -> Spelling {
+        Spelling { text: name.into(), family: None, for_golly: None }
+    }
+
+    fn in_files(&self) -> &str {
+        self.for_golly.as_ref().unwrap_or(&self.text)
+    }
 }
 
 impl Rule {
@@ -97,10 +129,15 @@ impl Rule {
     /// Whether to look for `text` among files before parsing it. A user's file may have any name,
     /// a well-known one too, that is not itself a rule in some notation.
     pub(crate) fn may_name_a_file(text: &str) -> bool {
-        let is_name = names::find(text).is_some() || history::is_of_a_name(Cursor::new(text));
+        let is_name = names::find(text).is_some() || marked::is_of_a_name(Cursor::new(text));
+        // Files that emulate these families are named after the rule.
+        let is_emulated = |Parsed { rule, .. }| {
+            let is_respelled = rule.spelling().is_some_and(|spelling| spelling.for_golly.is_some());
+            is_respelled || rule.marking().is_some_and(|marking| marking.marks != Marks::History)
+        };
         !text.trim().is_empty()
             && !text.contains(['/', '\\', ',', ':'])
-            && (is_name || read(Cursor::new(text)).is_err())
+            && (is_name || read(Cursor::new(text)).map_or(true, is_emulated))
     }
 
     /// The rule's one spelling, in the simplest notation that expresses it and as Golly writes
@@ -109,10 +146,15 @@ impl Rule {
         self.spelling().map(|spelling| spelling.text.clone())
     }
 
+    /// The same, unless Golly reads the rule only in another notation.
+    pub(crate) fn spelling_in_files(&self) -> Option<String> {
+        self.spelling().map(|spelling| spelling.in_files().to_owned())
+    }
+
     /// The simplest family that expresses it, such as "Life-like".
     pub(crate) fn family(&self) -> String {
         match (self.spelling().and_then(|spelling| spelling.family), self.transition()) {
-            (Some(family), Transition::Table(_) | Transition::Threshold(_)) if self.states > 2 => {
+            (Some(family), _) if self.states > 2 && self.is_of_birth_and_survival() => {
                 format!("Generations ({family}, with dying states)")
             }
             (Some(family), _) => family.into(),
@@ -122,6 +164,7 @@ impl Rule {
             (None, Transition::Formula(formula)) => {
                 format!("general (a formula of {} operations)", formula.size())
             }
+            (None, Transition::Listed(_)) => "general (a table, matched line by line)".into(),
             (None, Transition::Model(model)) => format!("a model with {}", model.trait_name()),
             (None, _) => "general (a Lua function)".into(),
         }

@@ -73,7 +73,12 @@ const NAMES: &[(&str, &str)] = &[
     ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
     ("Billiard Ball Machine", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
     ("LifeHistory", "LifeHistory"),
+    ("LifeSuper", "LifeSuper"),
+    ("LifeInvestigator", "LifeInvestigator"),
     ("WireWorld", "WireWorld"),
+    ("JvN29", "JvN29"),
+    ("Nobili32", "Nobili32"),
+    ("Hutton32", "Hutton32"),
 ];
 
 /// Every well-known name, with the canonical spelling of its rule.
@@ -81,11 +86,29 @@ pub(crate) fn well_known() -> impl Iterator<Item = (&'static str, &'static str)>
     NAMES.iter().copied()
 }
 
-/// The entry of [`well_known`] that `typed` means, whatever its case, spaces and punctuation.
+/// The further names that pattern files use, each with some spelling of its rule.
+pub(super) fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("aliases.tsv").lines().filter_map(|line| line.split_once('\t'))
+}
+
+/// The name and rule that `typed` means, whatever its case, spaces and punctuation. Those matter only
+/// between two names that differ in nothing else.
 pub(super) fn find(typed: &str) -> Option<(&'static str, &'static str)> {
-    static BY_KEY: LazyLock<FxHashMap<String, (&str, &str)>> =
-        LazyLock::new(|| well_known().map(|entry| (key(entry.0), entry)).collect());
-    BY_KEY.get(&key(typed)).copied()
+    type Entries = Vec<(&'static str, &'static str)>;
+    static BY_KEY: LazyLock<FxHashMap<String, Entries>> = LazyLock::new(|| {
+        let mut by_key = FxHashMap::<_, Entries>::default();
+        well_known()
+            .chain(aliases())
+            .for_each(|entry| by_key.entry(key(entry.0)).or_default().push(entry));
+        by_key
+    });
+    let entries = BY_KEY.get(&key(typed))?;
+    entries.iter().find(|entry| entry.0 == typed.trim()).or(entries.first()).copied()
+}
+
+/// Whether it is a name that gives way to a bundled file, as `Sand` does.
+pub(crate) fn is_only_an_alias(typed: &str) -> bool {
+    find(typed).is_some_and(|found| !NAMES.contains(&found))
 }
 
 impl Rule {

@@ -2,46 +2,18 @@
 
 use std::ops::RangeInclusive;
 
+use super::shapes::{Shape, spell_set, spell_weights};
 use super::{Cursor, Notation, Parsed, Spelling};
 use crate::base::{Lattice, Result};
 use crate::rule::threshold::runs;
-use crate::rule::{Neighborhood, Offset, Rule, Threshold, Transition};
+use crate::rule::{Neighborhood, Rule, Threshold, Transition, Weighted};
 
 pub(super) const NOTATION: Notation = Notation {
     claims,
     parse,
     resembles: |text| text.rest().contains(',') || text.has_number_after("r"),
-    spell: |rule| match rule.transition() {
-        Transition::Threshold(threshold) => Some(spell(rule.states(), threshold)),
-        _ => None,
-    },
+    spell,
 };
-
-/// A neighbourhood by its range.
-type Shape = fn(u32) -> Neighborhood;
-
-/// The neighbourhoods that have a letter. Where two are the same, the earlier is canonical.
-const SHAPES: [(&str, Shape); 8] = [
-    ("M", Neighborhood::moore),
-    ("N", Neighborhood::von_neumann),
-    ("C", Neighborhood::circular),
-    ("2", |range| Neighborhood::from_fn(range, |x, y| (x * x + y * y) as u32 <= range * range)),
-    ("+", |range| Neighborhood::from_fn(range, |x, y| x * y == 0)),
-    ("X", |range| Neighborhood::from_fn(range, |x, y| x.abs() == y.abs())),
-    ("*", |range| Neighborhood::from_fn(range, |x, y| x * y == 0 || x.abs() == y.abs())),
-    ("H", Neighborhood::hex),
-];
-
-const UNSUPPORTED_SHAPES: [(&str, &str); 8] = [
-    ("W", "weighted neighbourhoods"),
-    ("G", "Gaussian weighted neighbourhoods"),
-    ("L", "triangular neighbourhoods"),
-    ("B", "the checkerboard neighbourhood by its letter; spell it with N@"),
-    ("D", "the aligned checkerboard neighbourhood by its letter; spell it with N@"),
-    ("#", "the hash neighbourhood by its letter; spell it with N@"),
-    ("3", "the tripod neighbourhood by its letter; spell it with N@"),
-    ("A", "the asterisk neighbourhood by its letter; spell it with N@"),
-];
 
 /// A run of counts. It is checked once the neighbourhood, which comes last, is known.
 struct Interval<'a> {
@@ -50,12 +22,10 @@ struct Interval<'a> {
 }
 
 struct Fields<'a> {
-    states: u16,
     counts_center: bool,
     birth: Vec<Interval<'a>>,
     survival: Vec<Interval<'a>>,
-    neighborhood: Neighborhood,
-    lattice: Lattice,
+    shape: Shape,
 }
 
 fn claims(mut cursor: Cursor) -> bool {
@@ -81,31 +51,29 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
     };
     cursor.finish()?;
 
-    let Fields { states, counts_center, birth, survival, neighborhood, lattice } = fields;
-    let (size, center) = (neighborhood.size(), usize::from(counts_center));
-    let birth = flags(&birth, size + center)?[..=size].to_vec();
-    let survival = flags(&survival, size + center)?[center..].to_vec();
-    let threshold = Threshold { neighborhood, birth, survival };
-    Ok(Rule::from_threshold(states, threshold).with_lattice(lattice).into())
+    let Fields { counts_center, birth, survival, shape } = fields;
+    let (most, center) = (shape.highest_sum(), usize::from(counts_center));
+    let birth = flags(&birth, most + center)?[..=most].to_vec();
+    let survival = flags(&survival, most + center)?
+        [if shape.can_count_center { center } else { 0 }..][..=most]
+        .to_vec();
+    let Shape { weights, state_weights, lattice, .. } = shape;
+    Ok(Parsed::from_weighted(
+        Weighted { weights, state_weights, birth, survival, least: 0 },
+        lattice,
+    ))
 }
 
 /// The notations of five numbers, with the marks before birth, within an interval, and before
 /// survival.
 fn compact<'a>(cursor: &mut Cursor<'a>, states: u16, [b, to, s]: [&str; 3]) -> Result<Fields<'a>> {
-    let neighborhood = Neighborhood::moore(range(cursor)?);
+    let shape = Shape::of(&Neighborhood::moore(range(cursor)?), states, Lattice::Square);
     let mut after = |mark| {
         cursor.expect(mark)?;
         interval(cursor, |cursor| cursor.expect(to).map(|()| true)).map(|interval| vec![interval])
     };
     let (birth, survival) = (after(b)?, after(s)?);
-    Ok(Fields {
-        states,
-        counts_center: true,
-        birth,
-        survival,
-        neighborhood,
-        lattice: Lattice::Square,
-    })
+    Ok(Fields { counts_center: true, birth, survival, shape })
 }
 
 fn labelled<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
@@ -122,12 +90,11 @@ fn labelled<'a>(cursor: &mut Cursor<'a>) -> Result<Fields<'a>> {
         cursor.expect(",")?;
     }
     let (survival, birth) = (list(cursor, "S")?, list(cursor, "B")?);
-    let (neighborhood, lattice) = if cursor.eat("N") {
-        shape(cursor, range)?
-    } else {
-        (Neighborhood::moore(range), Lattice::Square)
+    let shape = match cursor.eat("N") {
+        true => Shape::read(cursor, range, states)?,
+        false => Shape::of(&Neighborhood::moore(range), states, Lattice::Square),
     };
-    Ok(Fields { states, counts_center, birth, survival, neighborhood, lattice })
+    Ok(Fields { counts_center, birth, survival, shape })
 }
 
 fn range(cursor: &mut Cursor) -> Result<u32> {
@@ -192,46 +159,44 @@ fn flags(intervals: &[Interval], most: usize) -> Result<Vec<bool>> {
     Ok(flags.collect())
 }
 
-/// Reads what follows `N`: the neighbourhood, and the lattice that it is on.
-fn shape(cursor: &mut Cursor, range: u32) -> Result<(Neighborhood, Lattice)> {
-    let lattice = |is_hex| if is_hex { Lattice::Hex } else { Lattice::Square };
-    let start = *cursor;
-    if let Some((letter, shape)) = SHAPES.into_iter().find(|shape| cursor.eat(shape.0)) {
-        return Ok((shape(range), lattice(letter == "H")));
-    }
-    if let Some((_, what)) = UNSUPPORTED_SHAPES.into_iter().find(|shape| cursor.eat(shape.0)) {
-        return Err(start.unsupported(what));
-    }
-    if !cursor.eat("@") {
-        return Err(cursor.expected("a neighbourhood (M, N, C, 2, +, X, *, H or @)"));
-    }
-    let digits: Vec<u32> = cursor.rest().chars().map_while(|digit| digit.to_digit(16)).collect();
-    let (needed, given) = ((range * (range + 1)) as usize, digits.len());
-    if given != needed {
-        let message = format!("a mask of range {range} takes {needed} hex digits, not {given}");
-        return Err(cursor.error(given, message));
-    }
-    cursor.skip(given);
-    if cursor.peek() == Some('l') {
-        return Err(cursor.unsupported("triangular neighbourhoods"));
-    }
-    let mut bits = digits.into_iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
-    Ok((Neighborhood::from_fn(range, |_, _| bits.next() == Some(true)), lattice(cursor.eat("H"))))
+pub(super) fn spell(rule: &Rule) -> Option<Spelling> {
+    let (states, lattice) = (rule.states(), rule.lattice());
+    let weighted = match rule.transition() {
+        Transition::Threshold(threshold) => return Some(spell_counts(states, threshold, lattice)),
+        Transition::Weighted(weighted) => weighted,
+        _ => return None,
+    };
+    Some(match weighted.as_threshold() {
+        Some(threshold) => spell_counts(states, &threshold, lattice),
+        None => Spelling::new(
+            with_lists(
+                states,
+                [&weighted.birth, &weighted.survival],
+                spell_weights(weighted, lattice),
+            ),
+            "weighted",
+        ),
+    })
+}
+
+/// HROT.
+fn with_lists(states: u16, lives: [&[bool]; 2], (range, shape): (u32, String)) -> String {
+    let spell = |(low, high)| if low == high { format!("{low}") } else { format!("{low}-{high}") };
+    let [birth, survival] =
+        lives.map(|lives| Vec::from_iter(runs(lives).into_iter().map(spell)).join(","));
+    format!("R{range},C{states},S{survival},B{birth},N{shape}")
 }
 
 /// Larger than Life, with the centre counted, unless it needs HROT's lists of intervals.
-fn spell(states: u16, threshold: &Threshold) -> Spelling {
+fn spell_counts(states: u16, threshold: &Threshold, lattice: Lattice) -> Spelling {
     let Threshold { neighborhood, birth, survival } = threshold;
-    let (range, shape) = (neighborhood.range(), spell_shape(neighborhood));
+    let (range, shape) = spell_set(neighborhood, lattice);
+    let lists = with_lists(states, [birth, survival], (range, shape.clone()));
     let (birth, survival) = (runs(birth), runs(survival));
-    if birth.len() > 1 || survival.len() > 1 {
-        let [birth, survival] = [birth, survival].map(|runs| {
-            let spell =
-                |(low, high)| if low == high { format!("{low}") } else { format!("{low}-{high}") };
-            runs.into_iter().map(spell).collect::<Vec<_>>().join(",")
-        });
-        let text = format!("R{range},C{states},S{survival},B{birth},N{shape}");
-        return Spelling { text, family: Some("HROT") };
+    if lattice == Lattice::Triangular {
+        return Spelling::new(lists, "triangular");
+    } else if birth.len() > 1 || survival.len() > 1 {
+        return Spelling::new(lists, "HROT");
     }
     // A live cell never counts 0, nor a dead one `all`: those counts stand for an empty set.
     let all = neighborhood.size() + 1;
@@ -240,19 +205,9 @@ fn spell(states: u16, threshold: &Threshold) -> Spelling {
     let b_high = if b_high + 1 == all && b_low < b_high { all } else { b_high };
     let states = if states > 2 { states } else { 0 };
     let text = format!("R{range},C{states},M1,S{s_low}..{s_high},B{b_low}..{b_high},N{shape}");
-    Spelling { text, family: Some("Larger than Life") }
-}
-
-fn spell_shape(neighborhood: &Neighborhood) -> String {
-    let range = neighborhood.range();
-    if let Some((letter, _)) = SHAPES.into_iter().find(|shape| shape.1(range) == *neighborhood) {
-        return letter.into();
+    // Golly refuses `S0` with `M1`.
+    Spelling {
+        for_golly: survival.is_empty().then_some(lists),
+        ..Spelling::new(text, "Larger than Life")
     }
-    let square: Vec<Offset> = Neighborhood::moore(range).offsets().collect();
-    let digit = |four: &[Offset]| {
-        let value =
-            four.iter().fold(0, |bits, &one| 2 * bits + usize::from(neighborhood.contains(one)));
-        char::from(b"0123456789abcdef"[value])
-    };
-    std::iter::once('@').chain(square.chunks(4).map(digit)).collect()
 }

@@ -7,28 +7,16 @@ use crate::base::{Error, nearest};
 pub(super) fn diagnose(text: &str, others: &[String]) -> Option<Error> {
     let cursor = Cursor::new(text);
     let typed = cursor.rest();
-    let lower = typed.to_ascii_lowercase();
     if let Some(colon) = text.find(':') {
         return Some(Error::new("a grid suffix cannot stand here").at(text, colon..text.len()));
     }
-    let unsupported = match lower.as_str() {
-        "" => return Some(Error::new("the rule is empty").help("Conway's Life is B3/S23")),
-        "jvn29" | "nobili32" | "hutton32" => {
-            "von Neumann's automaton or its variants (JvN29, Nobili32, Hutton32)"
-        }
-        _ if lower.ends_with("super") => "Super rules",
-        _ if lower.ends_with("investigator") => "Investigator rules",
-        _ if lower.contains('|') => "alternating rules",
-        _ => "",
-    };
-    if !unsupported.is_empty() {
-        return Some(cursor.unsupported(unsupported));
+    if typed.is_empty() {
+        return Some(Error::new("the rule is empty").help("Conway's Life is B3/S23"));
     }
-
     if NOTATIONS.iter().any(|notation| (notation.resembles)(cursor)) {
         return None;
     }
-    let known = names::well_known().map(|entry| entry.0);
+    let known = names::well_known().chain(names::aliases()).map(|entry| entry.0);
     let others = others.iter().map(String::as_str).filter(|name| names::find(name).is_none());
     let near = nearest(typed, known.map(|name| name as &str).chain(others));
     let shown: String = typed.chars().take(80).flat_map(char::escape_debug).collect();

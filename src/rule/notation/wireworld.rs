@@ -18,6 +18,6 @@ pub(super) const NOTATION: Notation = Notation {
     resembles: |_| false,
     spell: |rule| {
         let is_it = rule.states() == 4 && rule.range() == 1 && rule.is_same_as(&RULE);
-        is_it.then(|| Spelling { text: NAME.into(), family: None })
+        is_it.then(|| Spelling::of_its_own_kind(NAME))
     },
 };

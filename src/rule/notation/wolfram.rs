@@ -30,12 +30,13 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
     let number = cursor.number(0..=255, |n| format!("rule {n}: Wolfram's numbers end at 255"))?;
     cursor.finish()?;
     if number % 2 == 1 {
-        let error = start.unsupported("odd Wolfram rules, which fill the whole plane at once");
+        let error =
+            start.error(start.rest().len(), "an odd `W` number would fill the whole plane at once");
         return Err(error.help(format!("`Rule {number}` runs it in one dimension")));
     }
     Ok(Parsed::from_table(2, table(number), BlockNeighbors::Moore))
 }
 
 pub(super) fn spell(table: &Table) -> Option<Spelling> {
-    Some(Spelling { text: format!("W{}", number(table)?), family: Some("Wolfram's elementary") })
+    Some(Spelling::new(format!("W{}", number(table)?), "Wolfram's elementary"))
 }

@@ -3,7 +3,7 @@
 pub(crate) mod hensel;
 mod neighbors;
 
-use super::Offset;
+use super::{Neighborhood, Offset};
 pub(super) use neighbors::BlockNeighbors;
 
 /// Whether a cell lives, for each 3x3 block. In an index NW is 256, N 128, and so on in row
@@ -13,6 +13,7 @@ pub(crate) struct Table([u64; 8]);
 
 impl Table {
     pub const CENTER: usize = 16;
+    pub const EMPTY: Table = Table([0; 8]);
 
     pub fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Table {
         let mut words = [0; 8];
@@ -39,9 +40,7 @@ impl Table {
     /// The union of the `parts` whose bits are set in `chosen`.
     fn union(parts: &[Table], chosen: u128) -> Table {
         let chosen = parts.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
-        chosen.fold(Table([0; 8]), |all, (_, part)| {
-            Table(std::array::from_fn(|at| all.0[at] | part.0[at]))
-        })
+        chosen.fold(Table::EMPTY, |all, (_, part)| all.or(part))
     }
 
     /// The choice of `parts`, which do not overlap, whose union is this table, if there is one.
@@ -52,8 +51,26 @@ impl Table {
         (*self == Table::union(parts, chosen)).then_some(chosen)
     }
 
+    /// What it gives for all of `blocks`, unless they differ.
+    pub fn on(&self, blocks: &Table) -> Option<bool> {
+        let has = |flip: u64| (0..8).any(|at| (self.0[at] ^ flip) & blocks.0[at] != 0);
+        (has(0) != has(u64::MAX)).then(|| has(0))
+    }
+
+    pub fn or(&self, other: &Table) -> Table {
+        Table(std::array::from_fn(|at| self.0[at] | other.0[at]))
+    }
+
     pub fn get(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// The neighbours that make a difference.
+    pub fn neighborhood(&self) -> Neighborhood {
+        Neighborhood::from_fn(1, |dx, dy| {
+            let bit = Table::bit(Offset::new(dx, dy));
+            (0..512).any(|index| self.get(index) != self.get(index ^ bit))
+        })
     }
 
     /// The bit of an index that stands for the cell at `offset`.

@@ -50,6 +50,10 @@ impl BlockNeighbors {
         Neighborhood::from_fn(1, |dx, dy| self.mask() & Table::bit(Offset::new(dx, dy)) != 0)
     }
 
+    pub fn equal_to(neighborhood: &Neighborhood) -> Option<BlockNeighbors> {
+        Self::ALL.into_iter().find(|neighbors| neighbors.neighborhood() == *neighborhood)
+    }
+
     /// The indices in which only the centre and its neighbours are alive, in rising order.
     pub fn indices(self) -> impl Iterator<Item = usize> {
         (0..512).filter(move |&index| self.trim(index) == index)

@@ -3,9 +3,9 @@
 use super::{block, canonical, garbled, pick, rule};
 use crate::base::random::Random;
 use crate::base::{Grid, Lattice};
-use crate::rule::notation::history;
 use crate::rule::{
-    BlockNeighbors, Neighborhood, Offset, Rule, Table, Threshold, Transition, well_known,
+    BlockNeighbors, Marking, Marks, Neighborhood, Offset, Rule, Table, Threshold, Transition,
+    well_known,
 };
 
 const LIFE_MAP: &str =
@@ -56,6 +56,20 @@ const SPELLINGS: &[(&str, &[&str])] = &[
     ("B36/S23History", &["HighLifeHistory"]),
     ("B2/S34HHistory", &["34/2hhistory"]),
     ("WireWorld", &["wireworld"]),
+    ("B2-ac/S1", &["B2-a2-c/S1"]),
+    ("B3/S2-a", &["B3/S2-a2"]),
+    ("B2o/S2m34H", &["b2-mps2m34h"]),
+    ("B4/S345L", &["345/4l", "R1,C2,S3-5,B4,NL"]),
+    ("B1/S12LE", &["R2,C2,S1-2,B1,N@011800L"]),
+    ("B3/S23|B36/S23", &["Life | HighLife"]),
+    ("R2,C2,S20-35,B22-30,NG", &["R2,C0,M0,S20..35,B22..30,NG"]),
+    ("R2,C0,M1,S3..5,B3..4,N#", &["R2,C2,S2-4,B3-4,N#"]),
+    ("R1,C3,S4-9,B5-8,NW123401323,012", &["R1,C3,S4-9,B5-8,NW010203040001030203,012"]),
+    ("LifeSuper", &["B3/S23super"]),
+    ("B2/S34HInvestigator", &["34/2hinvestigator"]),
+    ("Nobili32", &["nobili32", "JvN-32"]),
+    ("2/2/25", &["Faders"]),
+    ("B2n3/S23-q", &["LeapLife"]),
 ];
 
 #[test]
@@ -74,6 +88,14 @@ fn well_known_names_are_spelled_canonically() {
         assert_eq!(canonical(&name.to_uppercase()), spelling);
         assert_eq!(rule(name).name(), Some(name));
         assert!(Rule::may_name_a_file(name), "{name}");
+    }
+}
+
+#[test]
+fn every_alias_is_a_rule() {
+    for line in include_str!("../notation/aliases.tsv").lines().skip(1) {
+        let (name, spelling) = line.split_once('\t').unwrap();
+        assert_eq!(canonical(name), canonical(spelling), "{name}");
     }
 }
 
@@ -128,7 +150,7 @@ fn a_mistake_gets_a_caret_and_a_reason() {
         ("B5/S23V", 1, "5 neighbours: this neighbourhood has 4"),
         ("B3/S27HHistory", 5, "7 neighbours: this neighbourhood has 6"),
         ("B1a/S", 2, "1 has no letter `a`: its letters are ce"),
-        ("B2a/S2H", 2, "letters need the Moore"),
+        ("B2a/S2H", 2, "2 has no letter `a`: its letters are omp"),
         ("B3/B23", 3, "`B` is given twice"),
         ("B3/S23x", 6, "unexpected `x`"),
         ("23", 2, "expected `/`"),
@@ -144,14 +166,14 @@ fn a_mistake_gets_a_caret_and_a_reason() {
         ("R2,C0,S5,B3,NQ", 13, "expected a neighbourhood"),
         ("/2/3History", 0, "two states"),
         ("HighLfie", 0, "did you mean `HighLife`"),
-        ("W31", 1, "unsupported"),
-        ("JvN29", 0, "unsupported"),
-        ("LifeSuper", 0, "unsupported"),
-        ("B3/S23Super", 0, "unsupported"),
-        ("B4/S345L", 7, "unsupported"),
-        ("B2o/S2m34H", 2, "unsupported"),
-        ("R1,C0,S2,B3,NW111101111", 13, "unsupported"),
-        ("R2,C0,S2,B3,NL", 13, "unsupported"),
+        ("W31", 1, "fill the whole plane"),
+        ("R2,C2,S1,B2,NMSuper", 0, "range 1"),
+        ("B4/S345LE", 1, "4 neighbours: this neighbourhood has 3"),
+        ("R1,C0,S2,B3,NW11110111", 14, "9 or 18 hex digits"),
+        ("R1,C3,S2,B3,NW111101111,01", 24, "3 states take a hex digit each"),
+        ("R51,C0,S2,B3,NG", 14, "at most 50"),
+        ("B3/S23|B03/S23", 7, "B0"),
+        ("B3/S23|/2/3", 7, "3 states"),
         ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,16", 36, "0 to 15"),
     ] {
         let error = Rule::parse(text).unwrap_err();
@@ -190,7 +212,7 @@ fn random_rule(random: &mut Random) -> Rule {
         }
     };
     match random.below(20) {
-        0 => history::of(&table, BlockNeighbors::of(&table)),
+        0 => Marking::of_table(Marks::History, table, BlockNeighbors::of(&table)).to_rule(),
         _ => Rule::from_table(states, table),
     }
 }

@@ -22,7 +22,7 @@ use refusal::Reason;
 use version::Version;
 
 use super::interpret::{Role, RuleFunction};
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, Error, Lattice, Result};
 use crate::rule::ir::Formula;
 use crate::rule::{Diagram, Pass, Rule, Transition};
 
@@ -147,7 +147,9 @@ impl Compiler {
         let (function, sandbox) = (&self.function, &self.function.sandbox);
         let (is_rule, mut evaluation) =
             (function.role == Role::Rule, evaluate(function, &self.inputs, cancel));
-        let may_explore = may_explore && is_rule;
+        // A diagram is the same for every cell, and triangles are not.
+        let has_a_diagram = is_rule && function.scope.lattice != Lattice::Triangular;
+        let may_explore = may_explore && has_a_diagram;
         if evaluation.formula.is_err() && !self.inputs.is_empty() {
             // A loop may be too long only for values that an input never has.
             evaluation = evaluate(function, &Inputs::default(), cancel);
@@ -155,7 +157,7 @@ impl Compiler {
         let Evaluation { formula, mut reads, bindings } = evaluation;
         let diagram = match &formula {
             Err(refusal) if refusal.reason == Reason::Cancelled => return Err(Error::interrupted()),
-            _ if !is_rule => None,
+            _ if !has_a_diagram => None,
             Ok(_) if !may_explore => None,
             Ok(_) => explore(function, Effort::Quick, cancel)?,
             Err(_) => {

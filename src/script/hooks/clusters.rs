@@ -27,9 +27,11 @@ impl GridAccess<'_> {
 
         // Two cells are connected if either is the other's neighbour.
         let own = universe.rule().neighborhood();
-        let both_ways = Neighborhood::from_offsets(
-            own.offsets().flat_map(|at| [at, Offset::new(-at.dx, -at.dy)]),
-        );
+        let lattice = universe.rule().lattice();
+        let back = |at: Offset| {
+            Offset::new(-at.dx, -at.dy).upturned(lattice.is_upturned(at.dx.into(), at.dy.into()))
+        };
+        let both_ways = Neighborhood::from_offsets(own.offsets().flat_map(|at| [at, back(at)]));
         let (offsets, mut sizes, mut open, mut work) =
             (Vec::from_iter(both_ways.offsets()), Vec::new(), Vec::new(), 0);
         for first in 0..is_left.len() {
@@ -38,7 +40,10 @@ impl GridAccess<'_> {
             while let Some(cell) = open.pop() {
                 let (x, y) =
                     (left + (cell % width as usize) as i64, top + (cell / width as usize) as i64);
-                for (x, y) in offsets.iter().map(|at| (x + i64::from(at.dx), y + i64::from(at.dy)))
+                for (x, y) in offsets
+                    .iter()
+                    .map(|at| at.upturned(lattice.is_upturned(x, y)))
+                    .map(|at| (x + i64::from(at.dx), y + i64::from(at.dy)))
                 {
                     let there = if area.contains(x, y) {
                         Some((x, y))

@@ -146,8 +146,7 @@ impl GridApi {
 
 /// What a function of the universe's cells can see.
 fn scope_of(universe: &Universe) -> Scope {
-    universe
-        .rule()
-        .model()
-        .map_or_else(|| Scope::of(&Model::around(universe.rule())), |model| Scope::of(model))
+    let (rule, lattice) = (universe.rule(), universe.rule().lattice());
+    rule.model()
+        .map_or_else(|| Scope::of(&Model::around(rule), lattice), |model| Scope::of(model, lattice))
 }

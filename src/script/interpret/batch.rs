@@ -8,7 +8,7 @@ use mlua::{Function, Lua, MultiValue, Value};
 use super::query::{Asked, Query, probability};
 use super::{RuleFunction, draw_to_unit};
 use crate::base::random::RowDraws;
-use crate::base::{Cancel, Error, Padded, Result};
+use crate::base::{Cancel, Error, Lattice, Padded, Result};
 use crate::rule::{Generation, Offset, Place};
 use crate::script::sandbox::{Failure, Halt, raise};
 
@@ -50,13 +50,13 @@ impl Batch<'_> {
     }
 
     /// For each cell, the total weight of its neighbours, by a sliding window over each span.
-    fn totals(&self, weight: impl Fn(u8) -> u32) -> Vec<u32> {
+    fn totals(&self, is_upturned: bool, weight: impl Fn(u8) -> u32) -> Vec<u32> {
         let mut totals = vec![0; self.cells.len()];
         let mut done = 0;
         for (y, columns) in self.rows() {
             for span in self.rule.scope.neighborhood.spans() {
                 let rest = (span.last - span.first) as usize;
-                let first = Offset::new(span.first, span.dy);
+                let first = Offset::new(span.first, span.dy).upturned(is_upturned);
                 let states = self.states(columns.start, y, first, columns.len() + rest);
                 let mut window: u32 = states[..rest].iter().map(|&state| weight(state)).sum();
                 let edges = states.iter().zip(&states[rest..]);
@@ -71,15 +71,35 @@ impl Batch<'_> {
         totals
     }
 
+    /// For each cell, what `answers` gives it if all cells are the way up that it is.
+    fn either_way_up<T: Copy>(&self, answers: impl Fn(bool) -> Vec<T>) -> Vec<T> {
+        let (lattice, mut own) = (self.rule.scope.lattice, answers(false));
+        if lattice == Lattice::Triangular {
+            let cells =
+                self.rows().flat_map(|(y, columns)| columns.map(move |x| (x as i64, y as i64)));
+            for ((own, upturned), (x, y)) in own.iter_mut().zip(answers(true)).zip(cells) {
+                *own = if lattice.is_upturned(x, y) { upturned } else { *own };
+            }
+        }
+        own
+    }
+
     /// Each cell's answer: a string of bytes if they fit, because Lua unpacks that fastest.
     fn column(&self, lua: &Lua, asked: &Asked) -> mlua::Result<Value> {
         let answers: Vec<u32> = match self.rule.scope.query(asked).map_err(raise)? {
             Query::State(offset) => {
-                let rows = self.rows().map(|(y, x)| self.states(x.start, y, offset, x.len()));
-                return lua.create_string(rows.collect::<Vec<_>>().concat()).map(Value::String);
+                let states = self.either_way_up(|is_upturned| {
+                    let row = |(y, x): (_, Range<_>)| {
+                        self.states(x.start, y, offset.upturned(is_upturned), x.len())
+                    };
+                    Vec::from_iter(self.rows().map(row)).concat()
+                });
+                return lua.create_string(states).map(Value::String);
             }
-            Query::Count(counted) => self.totals(|state| u32::from(state == counted)),
-            Query::Sum => self.totals(u32::from),
+            Query::Count(counted) => {
+                self.either_way_up(|way| self.totals(way, |state| u32::from(state == counted)))
+            }
+            Query::Sum => self.either_way_up(|way| self.totals(way, u32::from)),
             Query::X => self.rows().flat_map(|(_, columns)| columns.map(|x| x as u32)).collect(),
             Query::Y => self.rows().flat_map(|(y, x)| x.map(move |_| y as u32)).collect(),
             // The cell has the rest without asking for a column.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mlua::Value;
 
 use crate::base::random::Probability;
-use crate::base::{Error, Field, Result};
+use crate::base::{Error, Field, Lattice, Result};
 use crate::rule::{Model, Neighborhood, Offset, Update};
 use crate::script::sandbox::{as_number, as_whole, key_name, state_argument, unknown, wrong};
 
@@ -60,6 +60,7 @@ pub(in crate::script) struct Scope {
     /// 1 if there are only fields.
     pub states: u16,
     pub neighborhood: Neighborhood,
+    pub lattice: Lattice,
     pub fields: Arc<[Field]>,
     /// Their names, and whether their weights are integers.
     pub kernels: Vec<(String, bool)>,
@@ -68,12 +69,13 @@ pub(in crate::script) struct Scope {
 }
 
 impl Scope {
-    pub fn of(model: &Model) -> Scope {
+    pub fn of(model: &Model, lattice: Lattice) -> Scope {
         let kernels =
             model.kernels.iter().map(|kernel| (kernel.name.clone(), kernel.is_whole)).collect();
         Scope {
             states: model.states,
             neighborhood: model.neighborhood.clone(),
+            lattice,
             fields: Arc::clone(&model.fields),
             kernels,
             is_a_line: model.is_a_line,

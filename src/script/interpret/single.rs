@@ -7,7 +7,7 @@ use mlua::{Function, MultiValue, Value};
 use super::batch::{BATCH_CELLS, RANDOM_OCCASION};
 use super::{Asked, Query, Role, RuleFunction, draw_to_unit};
 use crate::base::{Cancel, Error, Result};
-use crate::rule::{Offset, Site, Tour, Update};
+use crate::rule::{Offset, OwnView, Site, Tour, Update};
 use crate::script::sandbox::{Failure, Halt, describe, raise};
 
 const MOST_QUESTIONS: usize = 200;
@@ -137,6 +137,7 @@ impl RuleFunction {
         work: impl FnOnce(&dyn Fn() -> Result<Vec<u64>, Failure>) -> T,
     ) -> Result<T> {
         let (sandbox, draws) = (&self.sandbox, Cell::new(0));
+        let cell = &OwnView(cell, self.scope.lattice);
         let is_slow = self.scope.neighborhood.size() > 100;
         let ask = |_: &mlua::Lua, asked: Asked| {
             is_slow.then(|| sandbox.meter().check()).transpose()?;

@@ -14,7 +14,7 @@ use super::Hook;
 use super::interpret::Scope;
 use super::params::{Param, read_params};
 use super::sandbox::{Sandbox, as_whole, key_name, printable, unknown, wrong};
-use crate::base::{Error, Field, MAX_SIDE, Result, Topology};
+use crate::base::{Error, Field, Lattice, MAX_SIDE, Result, Topology};
 use crate::rule::{Edge, Neighborhood, Rule, Transition, Update};
 pub(super) use fields::usual_edge;
 pub(super) use kernels::{KernelSpec, Weights};
@@ -42,7 +42,9 @@ pub(super) const FIELDS: [&str; 21] = [
     "update",
     "dimensions",
 ];
-const SHAPES: [&str; 4] = ["moore", "von_neumann", "hex", "circular"];
+const SHAPES: [&str; 5] = ["moore", "von_neumann", "hex", "circular", "triangular"];
+/// A count on triangles is written out, neighbour by neighbour.
+const MAX_TRIANGULAR_RANGE: u32 = 20;
 const MAX_RANGE: i64 = Neighborhood::MAX_RANGE as i64;
 
 pub(super) enum RuleField {
@@ -67,7 +69,7 @@ pub(super) struct Manifest {
     pub topology: Option<Topology>,
     pub dims: Option<(u64, u64)>,
     pub neighborhood: Neighborhood,
-    pub is_hexagonal: bool,
+    pub lattice: Lattice,
     pub is_a_line: bool,
     pub colors: Vec<[u8; 3]>,
     pub params: Vec<Param>,
@@ -119,14 +121,21 @@ impl Manifest {
         let [seed, on_generation, on_finish] = Hook::ALL.map(|hook| keys.hook(hook));
         let every = keys.read("every", |value| whole("every", value, 1..=i64::MAX))?;
         let usual_shape = if is_a_line { Neighborhood::along_a_row } else { Neighborhood::moore };
-        let (neighborhood, is_hexagonal) =
-            shape.unwrap_or_else(|| (usual_shape(range.unwrap_or(1) as u32), false));
+        let (neighborhood, lattice) =
+            shape.unwrap_or_else(|| (usual_shape(range.unwrap_or(1) as u32), Lattice::Square));
+        let has_blocks = matches!(&rule, Some(RuleField::Functions(passes)) if passes.iter().any(|pass| pass.1 == Update::Blocks));
+        if has_blocks && lattice == Lattice::Triangular {
+            return Err(
+                sandbox.blame(Error::new("2x2 blocks are not made of triangles"), "neighborhood")
+            );
+        }
         let fields: Arc<[Field]> =
             keys.read("fields", |value| fields::fields(sandbox, value))?.unwrap_or_default().into();
         let states = states.unwrap_or(if fields.is_empty() { 2 } else { 1 }) as u16;
         let scope = Scope {
             states,
             neighborhood: neighborhood.clone(),
+            lattice,
             fields: Arc::clone(&fields),
             kernels: Vec::new(),
             is_a_line,
@@ -167,7 +176,7 @@ impl Manifest {
             fields,
             edge,
             neighborhood,
-            is_hexagonal,
+            lattice,
             is_a_line,
             colors: colors.unwrap_or_default(),
             params: params.unwrap_or_default(),
@@ -312,24 +321,30 @@ fn list(sandbox: &Sandbox, value: &Value) -> Result<Option<Vec<Value>>> {
     Ok((table.pairs::<Value, Value>().count() == elements.len()).then_some(elements))
 }
 
-/// The neighbourhood, and whether it is the hexagonal one.
 fn neighborhood(
     sandbox: &Sandbox,
     value: &Value,
     range: Option<i64>,
-) -> Result<(Neighborhood, bool)> {
+) -> Result<(Neighborhood, Lattice)> {
     if let Some(offsets) = list(sandbox, value)? {
-        return Ok((listed_neighborhood(sandbox, &offsets, range.unwrap_or(MAX_RANGE))?, false));
+        return Ok((
+            listed_neighborhood(sandbox, &offsets, range.unwrap_or(MAX_RANGE))?,
+            Lattice::Square,
+        ));
     }
     let Value::String(name) = value else {
         return Err(wrong("`neighborhood`", "a name or a list of `{dx, dy}`", value));
     };
     let (name, range) = (name.to_string_lossy(), range.unwrap_or(1) as u32);
     match name.to_lowercase().replace([' ', '_', '-'], "").as_str() {
-        "moore" => Ok((Neighborhood::moore(range), false)),
-        "vonneumann" => Ok((Neighborhood::von_neumann(range), false)),
-        "hex" | "hexagonal" => Ok((Neighborhood::hex(range), true)),
-        "circular" => Ok((Neighborhood::circular(range), false)),
+        "moore" => Ok((Neighborhood::moore(range), Lattice::Square)),
+        "vonneumann" => Ok((Neighborhood::von_neumann(range), Lattice::Square)),
+        "hex" | "hexagonal" => Ok((Neighborhood::hex(range), Lattice::Hex)),
+        "triangular" if range > MAX_TRIANGULAR_RANGE => {
+            Err(Error::new(format!("on triangles, `range` is at most {MAX_TRIANGULAR_RANGE}")))
+        }
+        "triangular" => Ok((Neighborhood::triangular(range), Lattice::Triangular)),
+        "circular" => Ok((Neighborhood::circular(range), Lattice::Square)),
         _ => Err(unknown("neighborhood", &name, &SHAPES)),
     }
 }

@@ -40,6 +40,7 @@ impl Functions {
         }
         let (passes, color, kernels, rule) = Default::default();
         let scope = Scope {
+            lattice: manifest.lattice,
             states: manifest.states,
             neighborhood: manifest.neighborhood.clone(),
             fields: Arc::clone(&manifest.fields),
@@ -107,11 +108,12 @@ impl Functions {
         // Some may be new although another has failed.
         if is_new && self.passes.iter().chain(&self.color).all(|compiler| compiler.rule().is_some())
         {
-            self.rule = if manifest.is_a_model() {
+            let rule = if manifest.is_a_model() {
                 Some(self.model(manifest))
             } else {
                 self.passes[0].rule().cloned()
             };
+            self.rule = rule.map(|rule| rule.with_lattice(manifest.lattice));
         }
         refreshed
     }

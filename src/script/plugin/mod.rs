@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use mlua::{Table, Value};
 
-use crate::base::{self, Cancel, Error, Grid, Result, Topology};
+use crate::base::{Cancel, Error, Grid, Result, Topology};
 use crate::engine::Universe;
 use crate::rule::Rule;
 use crate::script::compile::Cause;
@@ -119,10 +119,6 @@ impl Plugin {
         self.functions.is_some()
     }
 
-    pub fn lattice(&self) -> base::Lattice {
-        if self.manifest.is_hexagonal { base::Lattice::Hex } else { base::Lattice::Square }
-    }
-
     /// Whether it has changed variables of its own that later calls can read.
     pub fn keeps_variables(&self) -> bool {
         let runs_again =
@@ -143,7 +139,7 @@ impl Plugin {
 
     fn compiled_rule(&self) -> Option<Rule> {
         let rule = self.functions.as_ref()?.rule()?.clone();
-        let rule = rule.with_colors(self.colors()).with_lattice(self.lattice());
+        let rule = rule.with_colors(self.colors());
         Some(self.name().into_iter().fold(rule, Rule::with_name))
     }
 

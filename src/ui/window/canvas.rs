@@ -246,6 +246,15 @@ impl Marker {
             };
             if self.camera.lattice == Lattice::Hex && side >= 4.0 {
                 self.painter.circle_filled(center, side / 2.0, fill);
+            } else if self.camera.lattice == Lattice::Triangular {
+                let corners = theme::triangle(
+                    center,
+                    side,
+                    setup.lattice.is_upturned(area.x + x, area.y + y),
+                );
+                let first = squares.vertices.len() as u32;
+                corners.into_iter().for_each(|corner| squares.colored_vertex(corner, fill));
+                squares.add_triangle(first, first + 1, first + 2);
             } else {
                 squares
                     .add_colored_rect(egui::Rect::from_center_size(center, [side; 2].into()), fill);

@@ -215,10 +215,24 @@ fn explanation(ui: &mut Ui, inspection: &Inspection, setup: &Setup) {
     }
     let next_name = next.map_or("unknown".to_owned(), |state| format!("state {state}"));
     theme::note(ui, format!("({x}, {y}) in state {}, next {next_name}", around[middle][middle]));
+    let (shear, pitch) = setup.lattice.row_offset();
     let side = (110.0 / around.len() as f32).floor().clamp(4.0, 26.0);
-    let extent = side * around.len() as f32;
+    let (pitch, shear) = ((pitch as f32).max(1.0), shear as f32);
+    let rows = if setup.lattice == Lattice::Triangular { middle.div_ceil(2) } else { middle };
+    let extent = side * pitch * (2 * rows + 1) as f32;
     let (area, _) = ui.allocate_exact_size(vec2(240.0, extent), egui::Sense::hover());
-    let square = |center, state: u8, edge| {
+    let has_triangles = setup.lattice == Lattice::Triangular;
+    let square = |center, state: u8, edge, steps: i64| {
+        if has_triangles {
+            let corners =
+                theme::triangle(center, side - 1.0, setup.lattice.is_upturned(x + steps, *y));
+            ui.painter().add(egui::Shape::convex_polygon(
+                corners,
+                theme::color(setup.palette.get(state)),
+                edge,
+            ));
+            return;
+        }
         let rect = egui::Rect::from_center_size(center, Vec2::splat(side - 1.0));
         let rounding = if setup.lattice == Lattice::Hex { side / 2.0 } else { 1.0 };
         ui.painter().rect(
@@ -234,20 +248,21 @@ fn explanation(ui: &mut Ui, inspection: &Inspection, setup: &Setup) {
     for (row, states) in around.iter().enumerate() {
         for (column, &state) in states.iter().enumerate() {
             let [dx, dy] = [column, row].map(|at| at as f32 - middle as f32);
-            let hex = setup.lattice == Lattice::Hex;
-            if !hex || (dx - dy).abs() <= middle as f32 {
-                let offset = vec2(if hex { dx - dy / 2.0 } else { dx }, dy);
+            let is_in_the_shape = setup.lattice != Lattice::Hex || (dx - dy).abs() <= middle as f32;
+            if is_in_the_shape && row.abs_diff(middle) <= rows {
+                let offset = vec2(dx - shear * dy, pitch * dy);
                 square(
                     center + offset * side,
                     state,
                     if offset == Vec2::ZERO { marked } else { plain },
+                    (row + column) as i64,
                 );
             }
         }
     }
     ui.painter().arrow(center + vec2(66.0, 0.0), vec2(28.0, 0.0), Stroke::new(1.5, theme::FAINT));
     if let Some(state) = *next {
-        square(center + vec2(120.0, 0.0), state, marked);
+        square(center + vec2(120.0, 0.0), state, marked, 0);
     }
     reasons(ui, reason, steps);
 }

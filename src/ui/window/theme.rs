@@ -110,3 +110,13 @@ pub(super) fn icon() -> Icon {
     }
     Icon { small: pixels(16), medium: pixels(32), big: pixels(64) }
 }
+
+/// The triangle of a column that is `pitch` wide.
+pub(super) fn triangle(center: egui::Pos2, pitch: f32, is_upturned: bool) -> Vec<egui::Pos2> {
+    let tip = pitch * 0.866 * if is_upturned { -1.0 } else { 1.0 };
+    let mut corners =
+        [(-pitch, -tip), (pitch, -tip), (0.0, tip)].map(|(dx, dy)| center + egui::vec2(dx, dy));
+    // The painter wants them clockwise.
+    corners.swap(0, usize::from(is_upturned));
+    corners.into()
+}

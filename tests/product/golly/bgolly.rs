@@ -22,6 +22,7 @@ pub fn algorithm_for(rule: &str) -> &'static str {
     match rule.strip_prefix("MAP").map(str::len) {
         Some(6 | 22 | 86) => "QuickLife",
         Some(_) => "Generations",
+        None if ["JvN29", "Nobili32", "Hutton32"].contains(&rule) => "JvN",
         None if rule.contains(',') => "Larger than Life",
         None if slashes == 2 => "Generations",
         None if slashes == 1 || [['B', 'b'], ['W', 'w']].into_iter().any(is_numbered) => {

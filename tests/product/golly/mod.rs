@@ -2,6 +2,7 @@
 
 pub mod bgolly;
 mod families;
+mod recorded;
 mod rule_files;
 
 use std::path::Path;

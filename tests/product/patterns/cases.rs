@@ -11,10 +11,16 @@ fn each_case_gives_its_cells_or_its_error() {
     for case in cases {
         let (folder, text) = (Folder::new(), |key: &str| case[key].as_str().unwrap());
         folder.write(text("file"), text("text"));
+        for (name, contents) in case["beside"].as_object().into_iter().flatten() {
+            folder.write(name, contents.as_str().unwrap());
+        }
         let command = format!("run {} --gens {} --out out.rle", text("file"), case["gens"]);
         if let Some(word) = case["error_names"].as_str() {
             folder.refuses(&command, &[word]);
             continue;
+        }
+        if let Some(word) = case["notice"].as_str() {
+            assert!(folder.ok(&command).stderr.contains(word), "{}", text("name"));
         }
         let summary = folder.json(&command);
         let cells = bgolly::cells(&folder.read("out.rle"));

@@ -33,15 +33,11 @@ fn golly(folder: &Folder, input: &Path, algorithm: &str, generation: &str, outpu
     outcome.stdout
 }
 
-/// Runs 32 generations in both programs. Gives false for a pattern that needs Golly's JvN algorithm.
-fn compare(path: &Path) -> bool {
+/// Runs 32 generations in both programs.
+fn compare(path: &Path) {
     let (folder, pattern) = (Folder::new(), Pattern::open(path).unwrap());
     let rule = pattern.rule().unwrap_or("B3/S23");
-    let command = format!("run '{}' --rule-path {GOLLY}/Rules --gens 32", path.display());
-    if ["JvN29", "Nobili32", "Hutton32"].iter().any(|name| rule.starts_with(name)) {
-        folder.refuses(&command, &["support"]);
-        return false;
-    }
+    let command = format!("run '{}' --gens 32", path.display());
     let is_huge = pattern.population() > HUGE.into();
     let output = if is_huge { "out.mc" } else { "out.rle" };
     let summary = folder.json(&format!("{command} --out {output}"));
@@ -61,7 +57,6 @@ fn compare(path: &Path) -> bool {
         golly(&folder, path, algorithm, &generation, "golly.rle");
         assert!(cells(&ours) == bgolly::cells(&folder.read("golly.rle")), "the cells differ");
     }
-    true
 }
 
 #[test]
@@ -73,8 +68,7 @@ fn every_pattern_of_gollys_collection_runs_as_in_golly() {
     let failed: Vec<_> =
         files.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_none()).collect();
     assert!(failed.is_empty(), "{failed:#?}");
-    let matched = outcomes.iter().filter(|&&outcome| outcome == Some(true)).count();
-    assert_eq!((matched, files.len()), (323, 341));
+    assert_eq!(files.len(), 341);
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn bad_rules_are_refused_with_the_cause() {
     folder.refuses("rule B39/S23", &["9 neighbours: this neighbourhood has 8", "^"]);
     folder.refuses("rule Drfit --rule-path more", &["did you mean `Drift`", "more"]);
     folder.refuses("rule Bad.rule", &["Bad.rule:7", "a state from 0 to 2"]);
-    folder.refuses("run --rule JvN29", &["unsupported"]);
+    folder.refuses("run --rule W31", &["`Rule 31`"]);
     folder.refuses("run --rule Bosco:S30", &["no meaning on a sphere"]);
     folder.refuses("run --rule Life:P30+1,20", &["only a torus or a Klein bottle"]);
 }

@@ -10,12 +10,13 @@ use super::programs::program;
 use crate::support::vector_widths;
 
 /// The `neighborhood` and `range` fields.
-const NEIGHBORHOODS: [&str; 6] = [
+const NEIGHBORHOODS: [&str; 7] = [
     "'moore'",
     "'von_neumann'",
     "'hex'",
     "'circular', range = 2",
     "'von_neumann', range = 3",
+    "'triangular'",
     "{ {0, -1}, {1, 0}, {0, 1}, {-1, 0}, {2, -2} }",
 ];
 

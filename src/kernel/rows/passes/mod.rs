@@ -5,9 +5,8 @@ mod sums;
 mod tables;
 
 use crate::base::{Grid, Rect};
-use crate::rule::Offset;
 use crate::rule::ir::math::{Function, exp};
-use crate::rule::ir::{Binary, Builder, Graph, Id, Op, Source, Span, Varies};
+use crate::rule::ir::{Binary, Graph, Op, Source, Span, Varies};
 pub(super) use tables::Lookups;
 
 /// A larger neighbourhood is counted by running sums.
@@ -47,22 +46,11 @@ fn specialised(graph: &Graph, facts: Facts) -> Graph {
             Source::Width => Some(builder.int(facts.grid.rect().width as i64)),
             Source::Height => Some(builder.int(facts.grid.rect().height as i64)),
             Source::Count(_) | Source::Sum if graph.neighborhood.size() <= MOST_NEIGHBORS_ADDED => {
-                Some(graph.neighborhood.offsets().fold(builder.int(0), |sum, offset| {
-                    let term = term(builder, source, offset);
-                    builder.binary(Binary::Add, sum, term)
-                }))
+                Some(builder.total_of(source, graph.neighborhood.offsets()))
             }
             _ => None,
         }
     })
-}
-
-/// What the neighbour at `offset` adds to a count or a sum.
-fn term(builder: &mut Builder, source: Source, offset: Offset) -> Id {
-    let state = builder.read(Source::State(offset), Span::ALL);
-    let Source::Count(counted) = source else { return state };
-    let is_counted = builder.by_int(Binary::Equal, state, counted.into());
-    builder.one_if(is_counted)
 }
 
 /// With what no instruction does written out in steps that have one.

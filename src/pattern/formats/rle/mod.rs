@@ -18,7 +18,7 @@ fn is_code(text: &str) -> bool {
     let mut solid = text.chars().filter(|&c| !is_blank(c)).peekable();
     while let Some(c) = solid.next() {
         match c {
-            '0'..='9' | 'b' | 'o' | 'x' | 'y' | '.' | '$' | 'A'..='X' => {}
+            '0'..='9' | 'b' | 'o' | 'x'..='z' | '.' | '$' | 'A'..='X' => {}
             'p'..='w' if solid.peek().is_none_or(|letter| ('A'..='X').contains(letter)) => {}
             _ => return false,
         }
@@ -97,18 +97,7 @@ pub(super) fn read(source: &str) -> Result<Pattern> {
         }
     }
     prose.report(&mut about);
-    if let Some(header) = header.as_ref().filter(|header| header.rule.is_none()) {
-        let rest = lines(source, header.end)
-            .next()
-            .filter(|rest| !source[header.end..rest.start].contains(['\n', '\r']));
-        if let Some((name, value)) = rest.map(|rest| rest.take_while(char::is_alphabetic))
-            && !name.is_empty()
-            && value.after("=").is_some()
-        {
-            let error = name.error(format!("unknown field `{}` in the header", name.text));
-            return Err(error.help("a header is `x = 3, y = 3, rule = B3/S23`"));
-        }
-    }
+    header.iter().try_for_each(|header| header.report_extras(&mut about))?;
     let size = header.as_ref().map(Header::size).transpose()?;
     about.rule = header.and_then(|header| header.rule?.quote()).or(about.rule);
 

@@ -123,7 +123,8 @@ impl<'a> Evaluator<'a> {
         let Outer { reads, bindings, values, .. } = self.outer;
         let formula = match result {
             Err(Stop::Refused(refusal)) => Err(refusal),
-            Ok(result) => Ok(Formula::new(&self.builder.finish(result, self.fault), values)),
+            Ok(result) => Ok(Formula::new(&self.builder.finish(result, self.fault), values)
+                .on(self.function.scope.lattice)),
             Err(Stop::NoCells) => unreachable!("a rule that always fails has a formula too"),
         };
         Evaluation { formula, reads, bindings }

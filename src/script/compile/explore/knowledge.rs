@@ -131,6 +131,7 @@ mod tests {
         let scope = Scope {
             states: 4,
             neighborhood: Neighborhood::von_neumann(1),
+            lattice: Default::default(),
             fields,
             kernels,
             is_a_line: false,

@@ -57,7 +57,7 @@ impl Recipe {
     pub fn choose_rule(&mut self, rule: String, plugin: Option<&str>) {
         let replaced = self.rule.take().map(|(_, replaced)| replaced).unwrap_or_else(|| {
             let gives_the_rule =
-                |source: &Source| source.is("rule") || source.path().to_str() == plugin;
+                |source: &Source| source.is_gollys_rule() || source.path().to_str() == plugin;
             self.files.finder().found().into_iter().filter(gives_the_rule).collect()
         });
         self.rule = Some((rule, replaced));

@@ -42,8 +42,10 @@ impl Session {
         }
         let (cells, rule) = (self.selected(selection)?, self.run.universe().rule());
         let population = wording::number(&cells.population().into());
-        let pattern =
-            Pattern::from_cells(cells).without_position().with_rule(rule.label(), rule.states());
+        let name = rule.spelling_in_files().unwrap_or_else(|| rule.label());
+        let pattern = Pattern::from_cells(cells).with_rule(name, rule.states());
+        // A triangle's position says which way up it is.
+        let pattern = if rule.is_triangular() { pattern } else { pattern.without_position() };
         self.link.tell(Event::Copied(pattern.to_rle()?));
         self.link.notice(format!("Copied {population} cells as RLE."));
         Ok(())
@@ -56,7 +58,8 @@ impl Session {
 
     /// It may take seconds, so it has a thread of its own. Asking again gives up the last one.
     pub(super) fn identify(&mut self, selection: Option<Rect>) -> Result<()> {
-        let (cells, rule) = (self.selected(selection)?, self.run.universe().rule().clone());
+        let (cells, universe) = (self.selected(selection)?, self.run.universe());
+        let rule = universe.rule().starting_at(universe.generation().wrapping_u64());
         let (link, cancel) = (Arc::clone(&self.link), Cancel::new());
         std::mem::replace(&mut self.identifying, cancel.clone()).cancel();
         link.tell(Event::Identified(vec![("identifying".to_owned(), "…".to_owned())]));

@@ -2,7 +2,7 @@
 
 use crate::base::random::RowDraws;
 use crate::experiment::Experiment;
-use crate::rule::{Offset, Transition};
+use crate::rule::Offset;
 use crate::ui::live::Inspection;
 
 /// Of a wider neighbourhood only the middle is shown.
@@ -30,7 +30,11 @@ pub(in crate::ui::live) fn inspect(
     let around = (-radius..=radius).map(row).collect();
 
     let (seed, generation) = (universe.settings().seed, universe.generation().wrapping_u64());
-    let native = rule.explain(state_at, |draw| RowDraws::new(seed, generation, y, draw).at(x));
+    let is_upturned = rule.lattice().is_upturned(x, y);
+    let seen = |offset: Offset| state_at(offset.upturned(is_upturned));
+    let native = rule
+        .starting_at(generation)
+        .explain(seen, |draw| RowDraws::new(seed, generation, y, draw).at(x));
     let mut inspection = Inspection {
         cell: [x, shown_at],
         around,
@@ -48,12 +52,10 @@ pub(in crate::ui::live) fn inspect(
         (inspection.next, inspection.reason) =
             (next, format!("{} decides by {what}", rule.label()));
     }
-    let has_a_notation =
-        matches!(rule.transition(), Transition::Table(_) | Transition::Threshold(_));
-
-    if has_a_notation && grid.dims().is_none() && !rule.leaves_empty_space_empty() {
-        let reason = "With B0 on an infinite grid, the cells shown are those that differ from the \
-            background. Use a finite grid to follow one.";
+    let has_a_notation = rule.is_of_birth_and_survival();
+    if universe.hides_background() && rule.model().is_none() {
+        let reason = "With B0, the cells shown are those that differ from the background. Use a \
+                      finite grid, without `golly_b0`, to follow one.";
         return Some(Inspection {
             next: None,
             reason: reason.to_owned(),

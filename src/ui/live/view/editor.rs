@@ -1,10 +1,10 @@
 //! Gestures on cells to edits: the tools, the selection, and the pattern that is being pasted.
 
-use crate::base::{Error, Field, Grid, Rect, Result};
+use crate::base::{Error, Field, Grid, Lattice, Rect, Result};
 use crate::cells::Cells;
 use crate::experiment::describe_grid;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Rule, is_only_an_alias};
 use crate::ui::live::{Command, Edit, Setup};
 
 /// Zoomed out further, a flick of the hand would draw millions of cells.
@@ -35,14 +35,32 @@ pub(crate) struct Clip {
     /// With the corner of their box at (0, 0).
     pub cells: Cells,
     size: [u64; 2],
+    lattice: Lattice,
+    /// Whether that corner has to be an upturned triangle.
+    is_upturned: bool,
     /// The rule that it came with.
     rule: Option<String>,
 }
 
 impl Clip {
-    fn new(cells: &Cells, rule: Option<String>) -> Clip {
+    fn new(cells: &Cells, lattice: Lattice, rule: Option<String>) -> Clip {
         let Rect { x, y, width, height } = cells.bbox().unwrap_or_default();
-        Clip { cells: cells.translated(-x, -y), size: [width, height], rule }
+        Clip {
+            cells: cells.translated(-x, -y),
+            size: [width, height],
+            lattice,
+            is_upturned: lattice.is_upturned(x, y),
+            rule,
+        }
+    }
+
+    /// With each cell where `motion` takes it.
+    fn moved(self, motion: impl Fn([i64; 2]) -> [i64; 2]) -> Clip {
+        let image = |(x, y, state)| {
+            let [x, y] = motion([x + i64::from(self.is_upturned), y]);
+            (x, y, state)
+        };
+        Clip::new(&self.cells.iter().map(image).collect(), self.lattice, self.rule)
     }
 
     /// The rule that it came with, unless that is running.
@@ -223,8 +241,13 @@ impl Editor {
     pub fn hold(&mut self, pattern: &Pattern, setup: &Setup) -> Result<()> {
         let rule =
             pattern.rule().map(|text| Grid::split_suffix(text).map_or(text, |(rule, _)| rule));
-        let rule = rule.map(|text| Rule::parse(text).map_or(text.to_owned(), |rule| rule.label()));
-        let clip = Clip::new(&*pattern.flatten(MAX_CLIP_BYTES)?, rule);
+        let rule = rule.map(|text| {
+            Rule::parse(text)
+                .ok()
+                .filter(|_| !is_only_an_alias(text))
+                .map_or(text.to_owned(), |rule| rule.label())
+        });
+        let clip = Clip::new(&*pattern.flatten(MAX_CLIP_BYTES)?, setup.lattice, rule);
         let (room, [width, height]) = (setup.grid.rect(), clip.size);
         if clip.cells.is_empty() {
             return Err(Error::new("the pattern has no cells"));
@@ -238,27 +261,35 @@ impl Editor {
         Ok(())
     }
 
-    /// Turns the pattern a quarter clockwise.
+    /// Turns the pattern a quarter clockwise, or on triangles a third.
     pub fn turn(&mut self) {
-        self.clip = self.clip.take().map(|clip| Clip::new(&clip.cells.rotated(1), clip.rule));
+        self.clip = self.clip.take().map(|clip| match clip.lattice {
+            Lattice::Triangular => clip.moved(|cell| Lattice::Triangular.turn(cell)),
+            lattice => Clip::new(&clip.cells.rotated(1), lattice, clip.rule),
+        });
     }
 
     /// Mirrors the pattern left to right, or else top to bottom.
     pub fn flip(&mut self, upside_down: bool) {
         let turns = if upside_down { 2 } else { 0 };
-        self.clip =
-            self.clip.take().map(|clip| Clip::new(&clip.cells.flipped().rotated(turns), clip.rule));
+        self.clip = self.clip.take().map(|clip| match clip.lattice {
+            Lattice::Triangular => {
+                clip.moved(|[x, y]| if upside_down { [x, 1 - y] } else { [-x, y] })
+            }
+            lattice => Clip::new(&clip.cells.flipped().rotated(turns), lattice, clip.rule),
+        });
     }
 
     /// Where the pattern would go: around the pointer, but pushed back inside the grid.
     pub fn clip_area(&self, setup: &Setup) -> Option<Rect> {
-        let ([width, height], room, home) =
-            (self.clip.as_ref()?.size, setup.grid.rect(), setup.home);
+        let clip = self.clip.as_ref()?;
+        let ([width, height], room, home) = (clip.size, setup.grid.rect(), setup.home);
         let middle = [home.x + (home.width / 2) as i64, home.y + (home.height / 2) as i64];
         let [x, y] = self.pointer.unwrap_or(middle);
         let x = (x - (width / 2) as i64).min(room.right() - width as i64).max(room.x);
         let y = (y - (height / 2) as i64).min(room.bottom() - height as i64).max(room.y);
-        Some(Rect::new(x, y, width, height))
+        let step = i64::from(clip.lattice.is_upturned(x, y) != clip.is_upturned);
+        Some(Rect::new(if x > room.x { x - step } else { x + step }, y, width, height))
     }
 
     /// Puts the pattern down, and lets go of it unless it is to be placed `again`.

@@ -59,19 +59,22 @@ mod pattern;
 mod render;
 mod rule;
 mod script;
+mod search;
 mod simd;
 mod sweep;
 mod ui;
 
 pub use base::{
     Cancel, Count, EngineKind, Error, ErrorKind, Grid, Rect, Result, Settings, Simd, Topology,
+    Values,
 };
 pub use cli::run_command_line;
 pub use config::Config;
 pub use engine::Universe;
-pub use experiment::{Ended, Experiment};
+pub use experiment::{Curves, Ended, Experiment, Parameter};
 pub use pattern::{Format, Pattern};
 pub use rule::Rule;
+pub use search::Findings;
 #[cfg(feature = "probes")]
 #[doc(hidden)]
 pub use ui::live::probes as live_probes;

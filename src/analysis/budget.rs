@@ -23,6 +23,11 @@ impl Budget {
     /// Fewer generations, because a census pays for every soup that never settles.
     pub const CENSUS: Budget = Budget { generations: 30_000, population: None };
 
+    /// With the limits that the user has given.
+    pub fn within(self, generations: Option<u64>, population: Option<u64>) -> Budget {
+        Budget { generations: generations.unwrap_or(self.generations), population }
+    }
+
     pub(super) fn population_limit(&self, rule: &Rule, starting: u64) -> u64 {
         // The objects of a wider rule are larger.
         let growth = GROWTH * u64::from(rule.range().min(10)).pow(2);

@@ -1,133 +1,116 @@
 //! Runs soups until they settle, and counts the objects that they leave.
 
-use std::sync::Arc;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
+use parking_lot::Mutex;
 
 use super::ash::course::Course;
-use super::ash::{Ash, settle};
+use super::ash::settle;
 use super::budget::{Budget, GaveUp, Halt};
+use super::growth::names::unproved;
 use super::objects::catalog::Catalog;
 use super::probe::Probe;
-use crate::base::random::derive;
-use crate::base::{Cancel, EngineKind, Grid, Rect, Result, Settings};
+use super::tally::{Census, Found};
+use crate::base::{Cancel, EngineKind, Grid, Result, Settings};
+use crate::cells::Cells;
 use crate::engine::Ribbons;
 use crate::rule::Rule;
 
-/// An endless, numbered series of soups.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Soups {
-    pub seed: u64,
-    pub dims: (u64, u64),
-    pub density: f64,
+/// Takes censuses of one rule, and remembers its objects from one to the next.
+pub(crate) struct Searcher {
+    rule: Rule,
+    budget: Budget,
+    settings: Settings,
+    cancel: Cancel,
+    idle: Mutex<Vec<(Course, Catalog)>>,
 }
 
-impl Soups {
-    /// The seed from which a run with the same size and density starts with soup `number`. The
-    /// seeds count up from one below 2^52, so that every reader of JSON gets them right.
-    pub fn seed_of(&self, number: u64) -> u64 {
-        (derive(self.seed, &[]) >> 12).wrapping_add(number)
+impl Searcher {
+    /// Raising `cancel` ends a census with the soups that were finished by then.
+    pub fn new(
+        rule: &Rule,
+        budget: Budget,
+        settings: Settings,
+        cancel: &Cancel,
+    ) -> Result<Searcher> {
+        let mut searcher = Searcher {
+            rule: rule.clone(),
+            budget,
+            settings,
+            cancel: cancel.clone(),
+            idle: Mutex::default(),
+        };
+        searcher.idle = Mutex::new(vec![searcher.tools()?]);
+        Ok(searcher)
     }
-}
 
-/// How often something turned up, and the number of the first soup that gave it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Found {
-    pub count: u64,
-    pub soup: u64,
-}
-
-impl Found {
-    const NEVER: Found = Found { count: 0, soup: u64::MAX };
-
-    fn add(&mut self, other: Found) {
-        *self = Found { count: self.count + other.count, soup: self.soup.min(other.soup) };
+    fn tools(&self) -> Result<(Course, Catalog)> {
+        if let Some(known) = self.idle.lock().pop() {
+            return Ok(known);
+        }
+        let probe = Probe::new(&self.rule, Grid::UNBOUNDED, self.settings, &self.cancel)?;
+        let ribbons = Ribbons::new(&self.rule, self.settings)
+            .filter(|_| self.settings.engine == EngineKind::Auto);
+        let catalog = Catalog::new(probe.twin()?);
+        Ok((Course::new(probe, ribbons), catalog))
     }
-}
 
-/// Objects by apgcode.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally(FxHashMap<Arc<str>, Found>);
+    /// Counts what the soups of these `numbers` leave, calling `progress` after each.
+    pub fn census(
+        &self,
+        numbers: Range<u64>,
+        soup: impl Fn(u64) -> Result<Cells> + Sync,
+        progress: impl Fn() + Sync,
+    ) -> Result<Census> {
+        let next = AtomicU64::new(numbers.start);
+        let work = || {
+            let ((mut course, mut catalog), mut census) = (self.tools()?, Census::default());
+            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for number in claims.take_while(|number| numbers.contains(number)) {
+                match self.count(&mut course, &mut catalog, &soup(number)?, number, &mut census) {
+                    Ok(()) => census.soups += 1,
+                    Err(Halt::GaveUp(_)) => break,
+                    Err(Halt::Failed(error)) => return Err(error),
+                }
+                progress();
+            }
+            self.idle.lock().push((course, catalog));
+            Ok(census)
+        };
+        let shares = super::on_threads(self.settings.threads, || {
+            work().inspect_err(|_| next.store(numbers.end, Ordering::Relaxed))
+        })?;
+        Ok(shares.into_iter().fold(Census::default(), Census::merged))
+    }
 
-impl Tally {
-    /// Adds all of the ash, or none.
-    pub(super) fn add(&mut self, ash: &Ash, catalog: &mut Catalog, soup: u64) -> Result<(), Halt> {
-        let codes = ash.objects.iter().map(|object| catalog.apgcodes(&object.orbit));
-        for code in codes.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
-            self.0.entry(code.clone()).or_insert(Found::NEVER).add(Found { count: 1, soup });
+    /// It gives up only if it is cancelled, and then adds nothing.
+    fn count(
+        &self,
+        course: &mut Course,
+        catalog: &mut Catalog,
+        soup: &Cells,
+        number: u64,
+        census: &mut Census,
+    ) -> Result<(), Halt> {
+        course.start(soup)?;
+        match settle(course, catalog, &self.budget) {
+            Ok(ash) => {
+                let names: Vec<_> = ash
+                    .emitters
+                    .iter()
+                    .map(|emitter| emitter.apgcode(&mut course.probe))
+                    .collect::<Result<_, _>>()?;
+                census.objects.add(&ash.objects, catalog, number)?;
+                names.iter().for_each(|name| census.objects.add_one(name, number));
+                census.note_lifespan(ash.quiet_since, number);
+            }
+            Err(Halt::GaveUp(why)) if why != GaveUp::Cancelled => match unproved(course)? {
+                Some(name) => census.objects.add_one(&name, number),
+                None => census.unsettled.add(Found::once(number)),
+            },
+            Err(other) => return Err(other),
         }
         Ok(())
     }
-
-    /// Commonest first.
-    pub fn ranked(&self) -> impl Iterator<Item = (&str, Found)> {
-        let mut all: Vec<_> = self.0.iter().map(|(code, found)| (&**code, *found)).collect();
-        all.sort_by_key(|&(code, found)| (u64::MAX - found.count, code));
-        all.into_iter()
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Census {
-    /// The number that were finished, settled or not.
-    pub soups: u64,
-    pub objects: Tally,
-    pub unsettled: Found,
-}
-
-impl Census {
-    fn new() -> Census {
-        Census { soups: 0, objects: Tally::default(), unsettled: Found::NEVER }
-    }
-
-    fn merge(mut self, other: Census) -> Census {
-        self.soups += other.soups;
-        self.unsettled.add(other.unsettled);
-        for (code, found) in other.objects.0 {
-            self.objects.0.entry(code).or_insert(Found::NEVER).add(found);
-        }
-        self
-    }
-}
-
-/// Counts what the first `count` soups leave, on `settings.threads` threads, calling `progress`
-/// after each. Raising `cancel` ends it with the soups that were finished by then.
-pub(crate) fn census(
-    rule: &Rule,
-    soups: &Soups,
-    count: u64,
-    budget: &Budget,
-    settings: Settings,
-    cancel: &Cancel,
-    progress: impl Fn() + Sync,
-) -> Result<Census> {
-    let next = AtomicU64::new(0);
-    let work = || {
-        let probe = Probe::new(rule, Grid::UNBOUNDED, settings, cancel)?;
-        let (mut catalog, mut census) = (Catalog::new(probe.twin()?), Census::new());
-        let ribbons = Ribbons::new(rule, settings).filter(|_| settings.engine == EngineKind::Auto);
-        let mut course = Course::new(probe, ribbons);
-        // In the middle of a ribbon, a small soup has the most room before it needs another.
-        let (width, height) = soups.dims;
-        let area = Rect::new((Ribbons::WIDTH - width as i64) / 2, 0, width, height);
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        for soup in numbers.take_while(|&soup| soup < count) {
-            course.start_soup(area, soups.density, soups.seed_of(soup))?;
-            let ash = settle(&mut course, &mut catalog, budget);
-            match ash.and_then(|ash| census.objects.add(&ash, &mut catalog, soup)) {
-                Ok(()) => {}
-                Err(Halt::GaveUp(GaveUp::Cancelled)) => break,
-                Err(Halt::GaveUp(_)) => census.unsettled.add(Found { count: 1, soup }),
-                Err(Halt::Failed(error)) => return Err(error),
-            }
-            census.soups += 1;
-            progress();
-        }
-        Ok(census)
-    };
-    let shares = super::on_threads(settings.threads, || {
-        work().inspect_err(|_| next.store(count, Ordering::Relaxed))
-    })?;
-    Ok(shares.into_iter().fold(Census::new(), Census::merge))
 }

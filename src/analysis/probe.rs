@@ -8,7 +8,7 @@ use crate::rule::Rule;
 
 /// After `period` generations a pattern is itself again, moved by `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Motion {
+pub(crate) struct Motion {
     pub period: u64,
     pub displacement: [i64; 2],
 }
@@ -16,6 +16,20 @@ pub(super) struct Motion {
 impl Motion {
     pub fn moves(&self) -> bool {
         self.displacement != [0; 2]
+    }
+
+    /// Such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`, in lowest terms; `None` at rest.
+    pub fn speed(&self) -> Option<String> {
+        let [dx, dy] = self.moves().then_some(self.displacement)?.map(i64::unsigned_abs);
+        let common = gcd(gcd(dx, dy), self.period);
+        let (far, near, period) = (dx.max(dy) / common, dx.min(dy) / common, self.period / common);
+        let multiple = if far == 1 { String::new() } else { far.to_string() };
+        let fraction = if period == 1 { "c".into() } else { format!("c/{period}") };
+        Some(match near {
+            0 => format!("{multiple}{fraction} orthogonal"),
+            _ if near == far => format!("{multiple}{fraction} diagonal"),
+            _ => format!("({far},{near}){fraction} oblique"),
+        })
     }
 
     /// How much faster than `other` it moves, in cells per the product of the two periods.
@@ -123,6 +137,16 @@ impl Probe {
         self.universe.read(Rect::EVERYTHING)
     }
 
+    /// What `cells` become in this many generations.
+    pub fn after(&mut self, cells: &Cells, generations: u64) -> Result<Cells, Halt> {
+        self.load(cells)?;
+        self.advance(generations).map(|()| self.cells())
+    }
+
+    pub fn bbox(&self) -> Option<Rect> {
+        self.universe.bbox()
+    }
+
     /// What every period is a multiple of: 2 if rules take turns or the background blinks.
     pub fn pulse(&self) -> u64 {
         self.universe.running_rule().phases().len() as u64
@@ -157,4 +181,12 @@ impl Probe {
         }
         Ok(None)
     }
+}
+
+pub(super) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
+    (a / gcd(a, b)).checked_mul(b)
 }

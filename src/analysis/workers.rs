@@ -7,6 +7,9 @@ pub(crate) fn on_threads<T: Send>(
     threads: usize,
     work: impl Fn() -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    if threads == 1 && rayon::current_thread_index().is_some() {
+        return work().map(|share| vec![share]);
+    }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         // As much as a main thread has, which is what scripts' limits are set for.

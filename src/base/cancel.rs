@@ -38,8 +38,9 @@ impl Cancel {
         self.raised.load(Ordering::Relaxed)
     }
 
-    /// The same flag, which also counts as raised from `deadline` on.
-    pub(crate) fn until(&self, deadline: Instant) -> Self {
+    /// The same flag, which also counts as raised from `deadline` on. That ends a run between
+    /// generations, but never a call of a script.
+    pub fn until(&self, deadline: Instant) -> Self {
         Self {
             raised: Arc::clone(&self.raised),
             deadline: Some(self.deadline.map_or(deadline, |own| own.min(deadline))),

@@ -13,6 +13,7 @@ mod padded;
 pub(crate) mod random;
 mod sample;
 mod settings;
+mod values;
 
 pub(crate) use bits::set_bits;
 pub use cancel::Cancel;
@@ -28,3 +29,4 @@ pub(crate) use lattice::Lattice;
 pub(crate) use padded::Padded;
 pub(crate) use sample::{Sample, Viewport};
 pub use settings::{EngineKind, Settings, Simd};
+pub use values::Values;

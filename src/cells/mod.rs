@@ -1,11 +1,13 @@
 //! Cells in memory: as flat tiles, or as a tree of shared squares.
 
+mod bytes;
 mod fields;
 mod flat;
 mod orient;
 mod tree;
 
 use crate::base::{COORDINATE_LIMIT, Error};
+pub(crate) use bytes::{bytes_of_planes, plane_of_bytes};
 pub(crate) use fields::FieldValues;
 #[cfg(test)]
 pub(crate) use flat::scattered;

@@ -4,13 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Options, console};
-use crate::analysis::{Budget, identify_on};
 use crate::base::{Count, Result};
-use crate::config::Config;
 use crate::experiment::Experiment;
 
-/// The most memory that the cells of a macrocell file may take once they are laid out flat.
-const MOST_BYTES: u64 = 256 << 20;
+use crate::search::identity_of;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,18 +28,7 @@ pub(super) struct Args {
 pub(super) struct Limits {
     /// Give up on a pattern with more cells than this [default: 10,000 above 8 times its own]
     #[arg(long, value_name = "N", value_parser = whole_number)]
-    max_population: Option<u64>,
-}
-
-impl Limits {
-    /// A config's own `gens` is how long to run it, which is no limit for an analysis.
-    pub fn budget(&self, config: &Config, default: Budget) -> Budget {
-        let generations = config.options().gens.as_ref().map(Count::saturating_u64);
-        Budget {
-            generations: generations.unwrap_or(default.generations),
-            population: self.max_population,
-        }
-    }
+    pub max_population: Option<u64>,
 }
 
 /// Reads `1000`, `1e6` or `2^20`.
@@ -59,23 +45,7 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let cancel = console::interrupt();
     let mut experiment = Experiment::load(&config, console::printer(), &cancel)?;
     experiment.take_notices().into_iter().for_each(console::notice);
-    let universe = experiment.universe_mut();
-    // An analysis counts from generation 0, when it is the first rule's turn.
-    let is_odd = universe.generation().wrapping_u64() % 2 == 1;
-    if is_odd && universe.running_rule().phases().len() > 1 {
-        universe.advance(1)?;
-    }
-    let pattern = universe.to_pattern();
-    let cells = pattern.flatten(MOST_BYTES)?;
-    let budget = args.limits.budget(&config, Budget::default());
-    let identity = identify_on(
-        universe.grid(),
-        universe.settings(),
-        universe.rule(),
-        &cells,
-        &budget,
-        &cancel,
-    )?;
+    let identity = identity_of(&mut experiment, args.limits.max_population, &cancel)?;
     if args.json {
         console::print(identity.to_json())?;
     } else {

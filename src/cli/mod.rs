@@ -76,7 +76,7 @@ enum Command {
     /// Run a space of experiments, and write a gallery of the results
     #[command(after_help = "Example:\n  rulelab sweep --rules B3/S2..B367/S2348 --out gallery")]
     Sweep(sweep::Args),
-    /// Merge the shards of a sweep into one gallery
+    /// Merge the shards of a sweep or a haul into one gallery
     #[command(after_help = "Example:\n  rulelab report shard1 shard2 --out gallery")]
     Report(report::Args),
     /// List the built-in configs, rules, scripts and patterns

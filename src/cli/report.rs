@@ -1,4 +1,4 @@
-//! `rulelab report`: the shards of a sweep, merged into one gallery.
+//! `rulelab report`: the shards of a sweep or a haul, merged into one gallery.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::console;
 use crate::base::{Error, Result};
+use crate::search::{is_a_haul, merge_hauls};
 use crate::sweep::{Shard, Summary, report};
 
 #[derive(clap::Args)]
@@ -24,9 +25,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let summary = report(&args.folders, &args.out)?;
-    print(&summary, args.json)?;
-    match summary.gaps() {
+    let gaps = if args.folders.iter().any(|folder| is_a_haul(folder)) {
+        let haul = merge_hauls(&args.folders, &args.out)?;
+        super::census::print_haul(&haul, args.json).map(|()| haul.gaps)?
+    } else {
+        let summary = report(&args.folders, &args.out)?;
+        print(&summary, args.json).map(|()| summary.gaps())?
+    };
+    match gaps {
         Some(gaps) => Err(Error::new(gaps)
             .help("the gallery has the other runs; run what is lacking, then report again")),
         None => Ok(ExitCode::SUCCESS),
@@ -50,7 +56,13 @@ pub(super) fn print(summary: &Summary, as_json: bool) -> Result<()> {
             "missing_shards": summary.missing.iter().map(Shard::to_string).collect::<Vec<_>>(),
             "unfinished_shards": unfinished.collect::<Vec<_>>(),
             "gallery": gallery.display().to_string(),
+            "unusual": summary.most_unusual.iter().map(|(_, row)| row).collect::<Vec<_>>(),
         }));
+    }
+    for (_, row) in &summary.most_unusual {
+        let [rule, speeds, periods] =
+            ["rule", "speeds", "periods"].map(|name| row[name].as_str().unwrap_or("none"));
+        console::print(format_args!("{rule:<22} spaceships: {speeds}; oscillators: {periods}"))?;
     }
     let part = if found < runs { format!("{found} of ") } else { String::new() };
     let outcomes: Vec<_> = outcomes.iter().map(|(name, count)| format!("{count} {name}")).collect();

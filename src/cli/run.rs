@@ -3,20 +3,16 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::ValueHint;
 
 use super::Options;
 use super::console::{self, Progress};
-use crate::base::{Cancel, Count, Error, ErrorKind, Result};
+use crate::base::{Cancel, Count, ErrorKind, Result};
 use crate::config::{Config, positive_count};
 use crate::experiment::{Ended, Experiment};
 use crate::files::has_extension;
-use crate::output::{Outputs, check_output, extensions};
-
-/// How long the engine runs between updates of the progress bar.
-const REDRAW: Duration = Duration::from_millis(250);
+use crate::output::{Outputs, check_output, check_plot, extensions};
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
@@ -26,7 +22,10 @@ pub(super) struct RunArgs {
     pub file: Option<PathBuf>,
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help = out_help())]
     pub out: Vec<PathBuf>,
-    /// Generations between GIF frames and CSV rows
+    /// Draw the recorded series, or else the population, as .svg or .png (repeatable)
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub plot: Vec<PathBuf>,
+    /// Generations between frames, CSV rows and plotted points
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub every: Option<String>,
     /// Print the result as one JSON object
@@ -38,7 +37,7 @@ pub(super) struct RunArgs {
 
 fn out_help() -> String {
     format!(
-        "Write a file, by its extension: {}; a .toml can be continued (repeatable)",
+        "Write a file, by its extension: {}; a .toml can be continued, and f%04d.png is a file for each frame (repeatable)",
         extensions()
     )
 }
@@ -59,14 +58,11 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
     let every = args.every.as_deref().map(|every| positive_count("--every ", every)).transpose()?;
     let every = every.unwrap_or_else(|| config.step());
     args.out.iter().try_for_each(|path| check_output(path))?;
+    args.plot.iter().try_for_each(|path| check_plot(path))?;
     let mut experiment = Experiment::seeded(config, console::printer(), &Cancel::new())?;
     experiment.take_notices().iter().for_each(console::notice);
-    let mut outputs = Outputs::new(&args.out, &experiment)?;
-    // With hooks, a huge `gens` may only mean "until a script stops the run".
-    if let Some(limit) = outputs.max_samples().filter(|_| !experiment.has_hooks()) {
-        check_samples(&config.gens(), &every, limit)?;
-    }
-
+    let mut outputs = Outputs::new(&args.out, &experiment)?.with_plots(&args.plot);
+    outputs.check_length(&experiment, &config.gens(), &every)?;
     let cancel = console::interrupt();
     let advanced = advance(&mut experiment, &mut outputs, &every, &cancel);
     if experiment.keeps_variables() && args.out.iter().any(|path| has_extension(path, "toml")) {
@@ -77,7 +73,7 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
         Ok(Ended::Stopped) => ("stopped", None),
         Ok(Ended::Cancelled) => ("interrupted", None),
         Err(error) if error.kind() == ErrorKind::MemoryLimit => ("memory_limit", Some(error)),
-        Err(error) if args.out.is_empty() => return Err(error),
+        Err(error) if args.out.is_empty() && args.plot.is_empty() => return Err(error),
         Err(error) => {
             let generation = experiment.universe().generation();
             return Err(error.help(match outputs.finish(&experiment) {
@@ -107,48 +103,24 @@ pub(super) fn run_config(config: &Config, args: &RunArgs) -> Result<ExitCode> {
     Ok(console::exit_status())
 }
 
-fn check_samples(gens: &Count, every: &Count, limit: u64) -> Result<()> {
-    let samples = Count(&gens.0 / &every.0);
-    if samples <= limit.into() {
-        return Ok(());
-    }
-    let error =
-        Error::new(format!("that would be {samples} frames or rows, and the limit is {limit}"));
-    Err(error.help(format!("take fewer, such as with `--every {}`", &gens.0 / 100u8)))
-}
-
-/// Runs `gens` generations, pausing only for frames, rows and the progress bar.
+/// Runs `gens` generations under a progress bar.
 fn advance(
     experiment: &mut Experiment,
     outputs: &mut Outputs,
     every: &Count,
     cancel: &Cancel,
 ) -> Result<Ended> {
-    let (start, gens) = (experiment.universe().generation().clone(), experiment.config().gens());
-    let end = &start + &gens;
+    let gens = experiment.config().gens();
     // The bar counts in 64 bits.
     let scale = gens.0.bits().saturating_sub(63);
     let scaled = |count: &Count| Count(&count.0 >> scale).saturating_u64();
     let progress = Progress::new(scaled(&gens), if scale == 0 { "generations" } else { "parts" });
-    let shows_progress = std::io::stderr().is_terminal();
-
-    let mut pause = if outputs.max_samples().is_some() { start.clone() } else { end.clone() };
-    loop {
-        let slice =
-            if shows_progress { cancel.until(Instant::now() + REDRAW) } else { cancel.clone() };
-        let ended = experiment.advance_to(&pause, &slice)?;
-        if shows_progress {
-            progress.set(scaled(&experiment.universe().generation().saturating_sub(&start)));
-        }
-        match ended {
-            Ended::Stopped => return Ok(ended),
-            Ended::Reached if pause == end => return Ok(ended),
-            _ if cancel.is_cancelled() => return Ok(Ended::Cancelled),
-            Ended::Cancelled => {}
-            Ended::Reached => {
-                outputs.sample(experiment)?;
-                pause = (&pause + every).min(end.clone());
-            }
-        }
-    }
+    let show = |done: Count| progress.set(scaled(&done));
+    outputs.follow(
+        experiment,
+        &gens,
+        every,
+        cancel,
+        std::io::stderr().is_terminal().then_some(&show),
+    )
 }

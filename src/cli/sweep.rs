@@ -7,10 +7,11 @@ use clap::ValueHint;
 
 use super::identify::whole_number;
 use super::{Options, console, report};
-use crate::base::Result;
-use crate::sweep::{Request, Rules, Runner, Shard, Sweep};
+use crate::base::{Error, Result};
+use crate::sweep::{Hunt, Request, Rules, Runner, Sampling, Shard, Sweep};
 
 const SPACE: &str = "Space";
+const MEASURING: &str = "Measuring";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,15 +33,34 @@ pub(super) struct Args {
     /// Step through the range by isotropic letters, even if its ends have none
     #[arg(long, requires = "rules", help_heading = SPACE)]
     isotropic: bool,
-    /// Give a config key several values: KEY=a,b,c or KEY=low:high:count (repeatable)
+    /// Give a config key several values: KEY=a,b,c or KEY=low:high:count[:log] (repeatable)
     #[arg(long, value_name = "KEY=VALUES", help_heading = SPACE)]
     vary: Vec<String>,
     /// Run only this many combinations of a rule and values, chosen at random
     #[arg(long, value_name = "N", value_parser = whole_number, help_heading = SPACE)]
     sample: Option<u64>,
-    /// Run each with this many seeds, counting up from --seed, or from 1
+    /// Run each with this many seeds, counting up from --seed, or from 1. All combinations share
+    /// them. Raising N later runs only the new ones
     #[arg(long, value_name = "N", default_value = "1", value_parser = whole_number, help_heading = SPACE)]
     seeds: u64,
+    /// Give each combination seeds of its own
+    #[arg(long, help_heading = SPACE)]
+    independent_seeds: bool,
+    /// Average every series over the samples after generation N, and write the curves
+    #[arg(long, value_name = "N", value_parser = whole_number, help_heading = MEASURING)]
+    burn_in: Option<u64>,
+    /// Generations between those samples [default: as often as a hook runs, or else 1]
+    #[arg(long, value_name = "K", value_parser = whole_number, help_heading = MEASURING)]
+    every: Option<u64>,
+    /// Take a census of N soups for each rule, and rank the rules by how unusual their finds are
+    #[arg(long, value_name = "N", value_parser = whole_number, help_heading = MEASURING)]
+    census: Option<u64>,
+    /// The symmetry of those soups, such as D2_+1
+    #[arg(long, value_name = "S", requires = "census", help_heading = MEASURING)]
+    symmetry: Option<String>,
+    /// Keep no picture of each run
+    #[arg(long, help_heading = MEASURING)]
+    no_thumbnails: bool,
     /// Run only part I of N, with I from 1; `rulelab report` merges the parts
     #[arg(long, value_name = "I/N", help_heading = SPACE)]
     shard: Option<String>,
@@ -49,6 +69,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
+    if args.census == Some(0) {
+        return Err(Error::new("a census needs at least one soup, and `--census` is 0"));
+    }
     let shard = args.shard.as_deref().map_or(Ok(Shard::WHOLE), str::parse)?;
     let rules = match &args.rules_file {
         Some(file) => Some(Rules::from_file(file)?),
@@ -63,6 +86,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         varied: args.vary.iter().map(|text| text.parse()).collect::<Result<_>>()?,
         seeds: args.seeds,
         sample: args.sample,
+        has_independent_seeds: args.independent_seeds,
+        sampling: args
+            .burn_in
+            .or(args.every)
+            .map(|_| Sampling { burn_in: args.burn_in.unwrap_or(0), every: args.every }),
+        has_thumbnails: !args.no_thumbnails,
+        hunt: args.census.map(|soups| Hunt { soups, symmetry: args.symmetry }),
     };
     let cancel = console::interrupt();
     let runner = Runner::open(Sweep::new(request, &cancel)?, shard, &args.out)?;

@@ -21,6 +21,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, run: RunArgs) -> Result<ExitCode> {
+    if !run.plot.is_empty() {
+        return Err(crate::base::Error::new("`--plot` needs `rulelab run`")
+            .help("in the window, the Plots tab has them"));
+    }
     let config = run.config()?;
     let start = || {
         run.out.iter().try_for_each(|path| check_output(path))?;

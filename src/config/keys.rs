@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::key::{Key, Role, keys};
+use super::picture::{ColorBy, PictureStyle, View};
 use super::to_toml::ToToml;
 use super::value::Raw;
 use super::{Config, Given, SavedParam};
@@ -147,6 +148,48 @@ keys! {
         schema: {"type": "string", "default": "#202020"},
         read: |raw| raw.text("a colour"),
     }
+    "picture.style" => picture_style: PictureStyle {
+        meaning: "The defaults of this table. `lesson` has grid lines, a margin and a caption, and fits the pattern.",
+        role: Carried,
+        schema: {"enum": PictureStyle::ALL.map(PictureStyle::name), "default": "plain"},
+        read: |raw| raw.choice(&PictureStyle::ALL, PictureStyle::name),
+    }
+    "picture.view" => view: View {
+        meaning: "What pictures and video show: the grid, all that the pattern ever covers, or the pattern as it moves.",
+        role: Carried,
+        schema: {"enum": View::ALL.map(View::name)},
+        read: |raw| raw.choice(&View::ALL, View::name),
+    }
+    "picture.margin" => margin: u64 {
+        meaning: "How many more cells are shown on every side.",
+        role: Carried,
+        schema: {"type": "integer", "minimum": 0, "maximum": 1000000},
+        read: |raw| raw.whole(0..=1_000_000),
+    }
+    "picture.size" => picture_size: u32 {
+        meaning: "The most pixels along the board's longer side. Cells grow or shrink to that, whatever CELLSIZE is.",
+        role: Carried,
+        schema: {"type": "integer", "minimum": 16, "maximum": 8192},
+        read: |raw| Ok(raw.whole(16..=8192)? as u32),
+    }
+    "picture.grid_lines" => grid_lines: bool {
+        meaning: "Whether cells of 5 pixels or more have lines between them.",
+        role: Carried,
+        schema: {"type": "boolean"},
+        read: |raw| raw.flag(),
+    }
+    "picture.caption" => caption: String {
+        meaning: "true for the generation, or text in which {generation}, {population}, {rule} and {seed} are filled in.",
+        role: Carried,
+        schema: {"type": ["boolean", "string"]},
+        read: |raw| raw.caption(),
+    }
+    "picture.coloring" => coloring: ColorBy {
+        meaning: "What a cell's colour tells: its state, how long it has been in it, or how lately it changed.",
+        role: Carried,
+        schema: {"enum": ColorBy::ALL.map(ColorBy::name), "default": "state"},
+        read: |raw| raw.choice(&ColorBy::ALL, ColorBy::name),
+    }
     "saved.format" => saved_format: u64 {
         meaning: "The version of this table, in an experiment that rulelab saved.",
         role: Resolved,
@@ -185,6 +228,12 @@ keys! {
         role: Resolved,
         schema: {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3}},
         read: |raw| raw.list("parameters", SavedParam::read),
+    }
+    "saved.plugin" => saved_plugin: Given<String> {
+        meaning: "The text of a plugin that has no file, and is named <plugin>.lua.",
+        role: Resolved,
+        schema: {"type": "string"},
+        read: |raw| raw.lines(),
     }
     "saved.fields" => saved_fields: Given<String> {
         meaning: "The fields to continue from: a line for each, with its values compressed.",

@@ -5,6 +5,7 @@ mod keys;
 mod lookup;
 mod origin;
 mod parse;
+mod picture;
 mod saved_param;
 mod schema;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(crate) use key::never_changes_cells;
 use keys::{DEFAULT_DIMS, KEYS};
 pub(crate) use keys::{Keys, SAVED_FORMAT};
 pub(crate) use origin::{Given, Origin, Precedence};
+pub(crate) use picture::{ColorBy, PictureKeys, View};
 pub(crate) use saved_param::SavedParam;
 pub(crate) use schema::json_schema;
 pub(crate) use to_toml::ToToml;
@@ -72,6 +74,24 @@ impl Config {
         self.assign(&["--set ", key, "="].concat(), key.trim(), value)
     }
 
+    /// Opens the contents of a pattern file, an array or a picture, as if they were on standard input.
+    pub fn from_bytes(bytes: Vec<u8>) -> Config {
+        Config { file: Some(Source::new(Location::Unnamed, bytes)), ..Config::default() }
+    }
+
+    /// Makes the text of a plugin the FILE, or the rule if there is a FILE already. It can read files
+    /// as one in the current folder could.
+    pub fn set_plugin(&mut self, lua: &str) -> Result<()> {
+        let source = self.finder.provide(lua);
+        match self.file {
+            Some(_) => self.set_option("rule", &source.path().to_string_lossy()),
+            None => {
+                self.file = Some(source);
+                Ok(())
+            }
+        }
+    }
+
     /// Opens the FILE of a command: `-` is standard input, and without one it is the default config.
     pub(crate) fn load(file: Option<&Path>, rule_paths: &[PathBuf]) -> Result<Config> {
         let mut config = Config::without_file(rule_paths)?;
@@ -109,7 +129,7 @@ impl Config {
         self.finder = self.finder.afresh();
         let Some(file) = &self.file else { return Ok(()) };
         let source = match &file.location {
-            Location::Unnamed => return Ok(()),
+            Location::Unnamed | Location::Inline => return Ok(()),
             Location::Bundled(path) if !path.exists() => file.clone(),
             Location::Disk(path) | Location::Bundled(path) => {
                 self.finder.note(path);
@@ -129,13 +149,17 @@ impl Config {
         }
         if source.is("toml") {
             self.written = Arc::new(parse::parse(&source)?);
+            if let Some(text) = &self.written.saved_plugin {
+                self.finder.provide(&text.value);
+            }
         }
         self.file = Some(source);
         Ok(())
     }
 
-    /// Applies `--NAME VALUE`, where NAME is a key, or `density`, `pattern` or `script`.
-    pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+    /// Applies `--NAME VALUE`, where NAME is a key, or one of `density`, `pattern` and `script`, which
+    /// replace the config's whole seeding.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let is_seeding = matches!(name, "density" | "pattern" | "script");
         let key = if is_seeding { format!("seeding.{name}") } else { name.replace('-', "_") };
         self.assign(&["--", name, " "].concat(), &key, value)?;
@@ -198,6 +222,11 @@ impl Config {
     /// DIMS, which a rule's suffix or a pattern's header may yet override.
     pub(crate) fn dims(&self) -> (u64, u64) {
         self.get(|keys| &keys.dims).map_or(DEFAULT_DIMS, |dims| dims.value)
+    }
+
+    /// What `--gens` says. A config's own `gens` is how long to run it, which is no limit for an analysis.
+    pub(crate) fn generation_limit(&self) -> Option<u64> {
+        self.options.gens.as_ref().map(Count::saturating_u64)
     }
 
     pub(crate) fn seed(&self) -> Option<u64> {

@@ -10,6 +10,7 @@ FPS = 2.5
 step = "2^70"
 rule = "B36/S23"
 topology = "klein"
+golly_b0 = false
 gens = 1e12
 plugins = ["a.lua", 'b c.lua']
 seed = 18446744073709551615
@@ -32,7 +33,16 @@ Growth = 1e-2
 states = ["red", "#00ff00"]
 background = "blue"
 
+[picture]
+style = "lesson"
+view = "follow"
+margin = 3
+size = 400
+grid_lines = false
+caption = true
+coloring = "age"
 [saved]
+plugin = ""
 fields = ""
 format = 2
 hooks_done = ["a.lua"]

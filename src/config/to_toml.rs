@@ -3,6 +3,7 @@
 use toml::Value;
 
 use super::Given;
+use super::picture::{ColorBy, PictureStyle, View};
 use crate::base::{Count, EngineKind, Simd, Topology};
 
 pub(crate) trait ToToml {
@@ -31,6 +32,9 @@ to_toml! {
     Topology => |topology| topology.name();
     EngineKind => |engine| engine.name();
     Simd => |simd| simd.name();
+    PictureStyle => |style| style.name();
+    View => |view| view.name();
+    ColorBy => |coloring| coloring.name();
 }
 
 impl ToToml for Count {

@@ -105,11 +105,11 @@ impl Given<Raw> {
         })
     }
 
-    /// `0.2` or `20%`.
-    pub fn flag(&self) -> Result<bool> {
+    pub(super) fn flag(&self) -> Result<bool> {
         self.choice(&[false, true], |flag| if flag { "true" } else { "false" })
     }
 
+    /// `0.2` or `20%`.
     pub(super) fn fraction(&self) -> Result<f64> {
         let percent =
             self.scalar("").ok().and_then(|text| text.strip_suffix('%')?.trim().parse().ok());

@@ -17,6 +17,7 @@ mod traits;
 mod universe;
 
 pub(crate) use ribbons::Ribbons;
+pub(crate) use soup::rows as random_cells;
 use traits::{Edit, Engine, Snapshot, View};
 pub use universe::Universe;
 

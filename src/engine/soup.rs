@@ -6,7 +6,7 @@ use crate::cells::{Cells, TILE, column_mask};
 
 /// The rows of a soup from `first_row` on, placed at `band`, which is at most a tile high. Each row
 /// has a stream of its own, from which it takes 64 cells at a time.
-pub(super) fn rows(band: Rect, first_row: u64, density: f64, seed: u64) -> Cells {
+pub(crate) fn rows(band: Rect, first_row: u64, density: f64, seed: u64) -> Cells {
     let density = Probability::new(density);
     let mut streams: Vec<_> =
         (first_row..first_row + band.height).map(|row| Random::new(derive(seed, &[row]))).collect();

@@ -1,5 +1,6 @@
 //! From a config to a running universe, with its hooks.
 
+mod data;
 mod load;
 mod plugins;
 mod reload;
@@ -21,11 +22,13 @@ use crate::engine::Universe;
 use crate::files::Source;
 use crate::render::{Layer, Palette};
 use crate::script::Plugin;
+pub use data::Parameter;
 use load::Loader;
 pub(crate) use load::{ResolvedRule, resolve_rule, rule_file, rule_named};
 use plugins::Plugins;
 pub(crate) use plugins::{ParamState, Printer, Script, param_to_toml};
 use resolve::{Resolved, resolve};
+pub use run::Curves;
 pub use run::Ended;
 use run::Progress;
 pub(crate) use run::{Record, Series};
@@ -33,8 +36,6 @@ use spec::Spec;
 pub(crate) use wording::describe as describe_grid;
 
 /// A seeded [`Universe`] with its plugins: what `rulelab run` runs and the window shows.
-///
-/// It holds Lua states, so it stays on the thread that made it. Send the [`Config`] instead.
 ///
 /// ```
 /// use rulelab::{Config, Ended, Experiment};
@@ -94,7 +95,8 @@ impl Experiment {
     fn build(mut loader: Loader) -> Result<Experiment> {
         let Resolved { rule, shape, seeding, palette, order, seeding_script } =
             resolve(&mut loader)?;
-        let Loader { config, seed, print, cancel, tuned, scripts, mut notices } = loader;
+        let Loader { config, seed, print, cancel, tuned, mut scripts, mut notices } = loader;
+        scripts.iter_mut().for_each(|script| script.plugin.set_palette(palette.first(256)));
         let settings = config.settings(seed);
         let plugin = rule.script.map(|index| &scripts[index].plugin);
         if settings.engine == EngineKind::Script && !plugin.is_some_and(Plugin::has_rule_function) {
@@ -124,6 +126,7 @@ impl Experiment {
                 first_view: shape.area,
                 palette,
                 description: None,
+                is_a_lone_pattern: false,
                 fingerprint: Default::default(),
             },
             plugins: Plugins {

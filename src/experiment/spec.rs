@@ -21,6 +21,8 @@ pub(crate) struct Spec {
     pub palette: Palette,
     /// The name and comments of the pattern that it started from.
     pub description: Option<Pattern>,
+    /// Whether the starting board is a pattern and nothing else.
+    pub is_a_lone_pattern: bool,
     pub(super) fingerprint: Fingerprint,
 }
 

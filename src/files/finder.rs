@@ -41,7 +41,7 @@ impl FileKind {
         match self {
             FileKind::Rule => &["rule", "lua", "table", "tree"],
             FileKind::Script => &["lua"],
-            FileKind::Pattern => &["rle", "cells", "mc"],
+            FileKind::Pattern => &["rle", "cells", "mc", "npy", "npz"],
             FileKind::Any => &["lua", "toml", "rle", "cells", "mc"],
         }
     }
@@ -68,6 +68,7 @@ impl FileKind {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Finder {
     rule_paths: Arc<[PathBuf]>,
+    inline: Option<Source>,
     memory: Arc<Mutex<Memory>>,
 }
 
@@ -79,12 +80,12 @@ struct Memory {
 
 impl Finder {
     pub fn new(rule_paths: &[PathBuf]) -> Finder {
-        Finder { rule_paths: rule_paths.into(), memory: Arc::default() }
+        Finder { rule_paths: rule_paths.into(), ..Finder::default() }
     }
 
     /// One with the same rule path, that reads everything anew.
     pub fn afresh(&self) -> Finder {
-        Finder::new(&self.rule_paths)
+        Finder { memory: Arc::default(), ..self.clone() }
     }
 
     /// The file that `name` means in the file `user`; if there is none, an error with the nearest
@@ -96,12 +97,31 @@ impl Finder {
 
     /// Like [`find`](Self::find), where it is no error that there is no such file.
     pub fn try_find(&self, name: &Path, kind: FileKind, user: &Location) -> Result<Option<Source>> {
+        if name == Location::Inline.path() {
+            return Ok(self.inline.clone());
+        }
         let question = (name.to_owned(), kind, user.clone());
         if let Some(answer) = self.lock().answers.get(&question) {
             return Ok(answer.clone());
         }
         let answer = self.search(name, kind, user)?.or_else(|| apgcode(name, kind));
         Ok(self.lock().answers.entry(question).or_insert(answer).clone())
+    }
+
+    /// The file at exactly `path`.
+    pub fn read(&self, path: &Path) -> Result<Source> {
+        let question = (path.to_owned(), FileKind::Any, Location::Disk(path.to_owned()));
+        if let Some(Some(known)) = self.lock().answers.get(&question) {
+            return Ok(known.clone());
+        }
+        let source = Source::read(path)?;
+        self.lock().answers.insert(question, Some(source.clone()));
+        Ok(source)
+    }
+
+    /// From now on the name of [`Location::Inline`] means this plugin.
+    pub fn provide(&mut self, text: &str) -> Source {
+        self.inline.insert(Source::new(Location::Inline, text.as_bytes().to_vec())).clone()
     }
 
     /// The rule file of that name that an installed Golly has.
@@ -237,18 +257,22 @@ impl Finder {
         let beside = match user {
             Location::Disk(file) => file.parent().map(Path::to_owned),
             Location::Bundled(_) => None,
-            Location::Unnamed => Some(PathBuf::new()),
+            Location::Unnamed | Location::Inline => Some(PathBuf::new()),
         };
         beside.into_iter().chain(self.rule_paths.iter().cloned()).collect()
     }
 }
 
-/// A name such as `xq4_153` is the pattern itself.
+/// A name such as `xq4_153` or `soup:C1/k_abc123` is the pattern itself.
 fn apgcode(name: &Path, kind: FileKind) -> Option<Source> {
+    let is_a_pattern = matches!(kind, FileKind::Pattern | FileKind::Any);
+    if let Some(soup) = name.to_str().filter(|name| is_a_pattern && name.starts_with("soup:")) {
+        return Some(Source::new(Location::Unnamed, soup.as_bytes().to_vec()));
+    }
     let code = name.to_str().filter(|code| !code.contains(['.', '/', '\\']))?;
     let number =
         ["xs", "xp", "xq"].iter().find_map(|prefix| code.strip_prefix(prefix))?.split_once('_')?.0;
-    (matches!(kind, FileKind::Pattern | FileKind::Any) && number.parse::<u64>().is_ok())
+    (is_a_pattern && number.parse::<u64>().is_ok())
         .then(|| Source::new(Location::Unnamed, code.as_bytes().to_vec()))
 }
 

@@ -25,6 +25,8 @@ pub(crate) enum Location {
     Bundled(PathBuf),
     /// Standard input, or text from a program. Names in it are relative to the current folder.
     Unnamed,
+    /// The same for a plugin.
+    Inline,
 }
 
 impl Location {
@@ -33,6 +35,7 @@ impl Location {
         match self {
             Location::Disk(path) | Location::Bundled(path) => path,
             Location::Unnamed => Path::new("<input>"),
+            Location::Inline => Path::new("<plugin>.lua"),
         }
     }
 }

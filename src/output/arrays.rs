@@ -7,7 +7,6 @@ use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::formats::Writer;
-use super::picture::pictured_area;
 use crate::base::{Rect, Result, memory};
 use crate::engine::Universe;
 use crate::experiment::Experiment;
@@ -16,18 +15,36 @@ use crate::files::{has_extension, write_whole};
 /// The rows of states that are read at a time.
 const BAND: u64 = 64;
 
-struct Arrays;
+struct Arrays {
+    area: fn(&Experiment) -> Rect,
+}
+
+pub(super) fn matches(path: &Path) -> bool {
+    has_extension(path, "npy") || has_extension(path, "npz")
+}
 
 pub(super) fn open(_: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
-    Ok(Box::new(Arrays))
+    Ok(Box::new(Arrays { area: Experiment::extent }))
+}
+
+/// For one of many frames, which all have one shape.
+pub(super) fn of_the_first_view() -> Box<dyn Writer> {
+    Box::new(Arrays { area: Experiment::first_view })
 }
 
 impl Writer for Arrays {
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
-        experiment
-            .universe()
-            .shown(|shown| write_arrays(path, shown, pictured_area(experiment)))?;
-        Ok(Vec::new())
+        let area = (self.area)(experiment);
+        experiment.universe().shown(|shown| write_arrays(path, shown, area))?;
+        let lack = (!area.encloses(experiment.extent())
+            && !experiment.universe().population().is_zero())
+        .then(|| {
+            format!(
+                "{} is the first that lacks cells which have left the view; DIMS widens that",
+                path.display()
+            )
+        });
+        Ok(lack.into_iter().collect())
     }
 }
 
@@ -69,9 +86,7 @@ fn write_layer(universe: &Universe, layer: usize, area: Rect, out: impl Write) -
             let states = |top| {
                 let band = area.intersect(Rect::new(area.x, top, area.width, BAND));
                 let mut states = vec![0u8; band.area() as usize];
-                universe.read(band).iter().for_each(|(x, y, state)| {
-                    states[((y - top) * band.width as i64 + x - band.x) as usize] = state
-                });
+                universe.read(band).copy_to_bytes(band, &mut states);
                 states
             };
             write_array(area, (area.y..area.bottom()).step_by(BAND as usize).flat_map(states), out)

@@ -13,22 +13,28 @@ pub(super) struct OutputFormat {
     matches: fn(&Path) -> bool,
     /// Fails if this experiment cannot be written so. It must leave the file alone.
     pub open: fn(&Path, &Experiment) -> Result<Box<dyn Writer>>,
-    /// For a kind of file that people also write: fails if the one at this path is theirs.
-    pub check_replaceable: fn(&Path) -> Result<()>,
+    /// Fails if the file that is there is the user's own work, or a program is lacking.
+    pub check: fn(&Path) -> Result<()>,
 }
+
+pub(super) const MAX_FRAMES: u64 = 1_000_000;
 
 const FORMATS: &[OutputFormat] = &[
     OutputFormat::new(".rle, .cells, .mc (each also with .gz)", board::matches, board::open),
-    OutputFormat::new(".png", |path| has_extension(path, "png"), picture::open_png),
+    OutputFormat::new(".png, .svg", picture::is_still, picture::open_still),
     OutputFormat::new(".gif", |path| has_extension(path, "gif"), picture::open_gif),
-    OutputFormat::new(
-        ".npy, .npz",
-        |path| has_extension(path, "npy") || has_extension(path, "npz"),
-        arrays::open,
-    ),
+    OutputFormat {
+        check: picture::check_ffmpeg,
+        ..OutputFormat::new(
+            ".mp4, .webm",
+            |path| has_extension(path, "mp4") || has_extension(path, "webm"),
+            picture::open_video,
+        )
+    },
+    OutputFormat::new(".npy, .npz", arrays::matches, arrays::open),
     OutputFormat::new(".csv", |path| has_extension(path, "csv"), table::open),
     OutputFormat {
-        check_replaceable: saved::check_replaceable,
+        check: saved::check_replaceable,
         ..OutputFormat::new(".toml", |path| has_extension(path, "toml"), saved::open)
     },
 ];
@@ -43,6 +49,15 @@ pub(super) trait Writer {
     /// Whether it holds the run as it stands before `on_finish`, because the run goes on from it.
     fn precedes_on_finish(&self) -> bool {
         false
+    }
+
+    /// How many generations before each frame, or before the end, it has to [`watch`](Self::watch).
+    fn memory(&self) -> u64 {
+        0
+    }
+
+    fn watch(&mut self, _experiment: &Experiment) -> Result<()> {
+        Ok(())
     }
 
     /// Adds the present generation, but never as a second frame or row.
@@ -60,7 +75,7 @@ impl OutputFormat {
         matches: fn(&Path) -> bool,
         open: fn(&Path, &Experiment) -> Result<Box<dyn Writer>>,
     ) -> OutputFormat {
-        OutputFormat { listed, matches, open, check_replaceable: |_| Ok(()) }
+        OutputFormat { listed, matches, open, check: |_| Ok(()) }
     }
 
     pub fn of(path: &Path) -> Result<&'static OutputFormat> {

@@ -2,11 +2,14 @@
 
 mod arrays;
 mod board;
+mod follow;
 mod formats;
 mod golly;
 mod guard;
 mod header;
+mod numbered;
 mod picture;
+mod plot;
 mod rule_file;
 mod saved;
 mod table;
@@ -23,11 +26,15 @@ pub(crate) use rule_file::write_rule_file;
 
 /// Fails now if `path` names no format, cannot be written, or is a config that someone wrote.
 pub(crate) fn check_output(path: &Path) -> Result<()> {
-    (OutputFormat::of(path)?.check_replaceable)(path)?;
-    check_writable(path)
+    let check = OutputFormat::of(path)?.check;
+    check_writable(path).and_then(|()| check(path))
 }
 
-/// The files that one run writes. None is touched until [`finish`](Self::finish).
+pub(crate) fn check_plot(path: &Path) -> Result<()> {
+    plot::check(path).and_then(|()| check_writable(path))
+}
+
+/// The files that one run writes. Only numbered ones are touched before [`finish`](Self::finish).
 pub(crate) struct Outputs(Vec<Output>);
 
 struct Output {
@@ -41,6 +48,11 @@ impl Outputs {
         outputs.collect::<Result<_>>().map(Outputs)
     }
 
+    pub fn with_plots(mut self, paths: &[PathBuf]) -> Outputs {
+        self.0.extend(paths.iter().map(|path| Output { path: path.clone(), writer: plot::open() }));
+        self
+    }
+
     /// For a run that is over: those that can be opened, and the first error among the others.
     pub fn those_possible(paths: &[PathBuf], experiment: &Experiment) -> (Outputs, Result<()>) {
         let (mut outputs, mut opened) = (Vec::new(), Ok(()));
@@ -51,7 +63,7 @@ impl Outputs {
     }
 
     /// The most frames or rows that these files can take; `None` if none follows the run.
-    pub fn max_samples(&self) -> Option<u64> {
+    fn max_samples(&self) -> Option<u64> {
         self.0.iter().filter_map(|output| output.writer.max_samples()).min()
     }
 
@@ -80,7 +92,10 @@ impl Outputs {
 
 impl Output {
     fn open(path: &Path, experiment: &Experiment) -> Result<Output> {
-        let writer = (OutputFormat::of(path)?.open)(path, experiment)?;
+        let writer = match numbered::Numbering::of(path) {
+            Some(numbering) => numbered::open(path, numbering, experiment)?,
+            None => (OutputFormat::of(path)?.open)(path, experiment)?,
+        };
         Ok(Output { path: path.to_owned(), writer })
     }
 
@@ -98,8 +113,8 @@ impl Output {
 
 impl Experiment {
     /// Writes the present board, whole or not at all, in the format that the extension names:
-    /// `.rle`, `.cells` or `.mc` (each also with `.gz`), `.png`, `.npy`, `.npz`, or `.toml` for a config that
-    /// continues from here.
+    /// `.rle`, `.cells` or `.mc` (each also with `.gz`), `.png`, `.svg`, `.npy`, `.npz`, or `.toml` for a
+    /// config that continues from here.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         Outputs::new(&[path], self)?.finish(self)
     }

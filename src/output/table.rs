@@ -9,7 +9,7 @@ use crate::base::{Count, Error, Result};
 use crate::experiment::Experiment;
 use crate::files::{csv_text, read_back, spool, write_whole};
 
-const MAX_ROWS: u64 = 1_000_000_000;
+pub(super) const MAX_ROWS: u64 = 1_000_000_000;
 
 struct Table {
     /// Without a header: a series may begin at any generation, so the columns are known only at the end.
@@ -18,11 +18,15 @@ struct Table {
     written: Option<Count>,
     /// The newest row, which a later sample of the same generation replaces.
     newest: Option<(Count, String)>,
+    /// For each series, how many of its values the rows hold, and how often it had been recorded by the last.
+    kept: Vec<[u64; 2]>,
 }
 
-pub(super) fn open(path: &Path, _: &Experiment) -> Result<Box<dyn Writer>> {
+pub(super) fn open(path: &Path, experiment: &Experiment) -> Result<Box<dyn Writer>> {
     let rows = spool(path).map_err(|cause| Error::io("write", path, cause))?;
-    Ok(Box::new(Table { rows, written: None, newest: None }))
+    // What was recorded before the first row is not lost by it.
+    let kept = experiment.series().iter().map(|series| [series.times; 2]).collect();
+    Ok(Box::new(Table { rows, written: None, newest: None, kept }))
 }
 
 impl Writer for Table {
@@ -35,6 +39,10 @@ impl Writer for Table {
         if let Some((earlier, row)) = self.newest.take().filter(|(own, _)| own != generation) {
             writeln!(self.rows, "{row}").map_err(|cause| Error::io("write", path, cause))?;
             self.written = Some(earlier);
+        }
+        self.kept.resize(experiment.series().len(), [0; 2]);
+        for ([kept, seen], series) in self.kept.iter_mut().zip(experiment.series()) {
+            *kept += u64::from(std::mem::replace(seen, series.times) != series.times);
         }
         let mut row = format!("{generation},{}", experiment.universe().population());
         for series in experiment.series() {
@@ -49,8 +57,10 @@ impl Writer for Table {
     }
 
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
+        let lost = self.kept.iter().zip(experiment.series()).find(|([kept, seen], _)| kept < seen);
+        let notice = lost.map(|([kept, seen], series)| format!("{} has {kept} of the {seen} values of `{}`, the last before each row; a smaller `--every` keeps them all", path.display(), series.name));
         write_whole(path, |file| self.write(experiment, file))?;
-        Ok(Vec::new())
+        Ok(notice.into_iter().collect())
     }
 }
 

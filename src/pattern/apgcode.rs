@@ -3,7 +3,7 @@
 //! The cells are cut into strips five rows high. Each column of a strip is a base-32 digit, `w`
 //! and `x` are two and three empty columns, `y` and a base-36 digit are four or more, and `z`
 //! starts the next strip. With more than two states there is such a layer for each bit of the
-//! state, lowest first, joined by `_`.
+//! state, lowest first, joined by `_`. Generations rules have numbers of their own for that.
 
 use crate::base::{Error, Lattice, Result};
 use crate::cells::Cells;
@@ -54,6 +54,24 @@ pub(super) fn decode(apgcode: &str) -> Result<Cells> {
         return Err(Error::new(message).at(apgcode, 2..start - 1));
     }
     Ok(cells)
+}
+
+/// For a Generations rule whose states fit: the layers of a state. One is for live cells, one for
+/// dying cells, and the rest count the generations that those have left.
+pub(crate) fn generations_layers(states: u16) -> Option<impl Fn(u8) -> u8> {
+    (3..=66).contains(&states).then_some(move |state: u8| {
+        if state < 2 { state } else { (4 * (states - u16::from(state)) - 2) as u8 }
+    })
+}
+
+/// Layers that are no such numbers are the bits of the state, as in the codes of the first release.
+pub(super) fn from_generations_layers(cells: &mut Cells, states: u16) {
+    let Some(layers) = generations_layers(states) else { return };
+    let state = |(x, y, own)| {
+        (1..states as u8).find(|&state| layers(state) == own).map(|state| (x, y, state))
+    };
+    let read: Option<Cells> = cells.iter().map(state).collect();
+    read.into_iter().for_each(|read| *cells = read);
 }
 
 /// The code of these cells (x, y and state) as they stand, from the corner of their bounding box.

@@ -13,6 +13,8 @@ pub(super) struct Description {
     pub embedded_rule: Option<Quote>,
     /// Whether the rule is known to have more than two states, whichever the cells use.
     pub many_states: bool,
+    /// Whether the states are the layers of an apgcode, whose meaning depends on the rule.
+    pub has_layers: bool,
     /// The box that the cells were drawn in, if they have no position of their own.
     pub frame: Option<Rect>,
     pub generation: Count,

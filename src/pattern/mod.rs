@@ -4,6 +4,8 @@ mod apgcode;
 mod description;
 mod field_text;
 mod formats;
+mod raster;
+mod soup;
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -18,11 +20,13 @@ use num_bigint::BigInt;
 use crate::base::{Count, Error, Rect, Result};
 use crate::cells::{Cells, FieldValues, LeafKind, Summaries, Tree, out_of_reach};
 use crate::files::{MAX_FILE_BYTES, read_bytes};
-pub(crate) use apgcode::{is_apgcode, wechsler};
+pub(crate) use apgcode::{generations_layers, is_apgcode, wechsler};
 use description::Description;
 pub(crate) use description::Quote;
 pub(crate) use field_text::{read_field, write_fields};
 pub use formats::Format;
+pub(crate) use raster::{Array, Board, Raster, Reading, read_archive, read_array};
+pub(crate) use soup::{PREFIX as SOUP_PREFIX, Symmetry};
 
 /// Cells, and what a file says about them.
 ///
@@ -168,6 +172,16 @@ impl Pattern {
         self.about.frame
     }
 
+    /// As a Generations rule of this many states reads it.
+    pub(crate) fn under_generations(mut self, states: u16) -> Pattern {
+        if let (true, Body::Cells(cells)) =
+            (std::mem::take(&mut self.about.has_layers), &mut self.body)
+        {
+            apgcode::from_generations_layers(cells, states);
+        }
+        self
+    }
+
     /// With this name.
     pub fn with_name(mut self, name: impl Into<String>) -> Pattern {
         self.about.name = Some(name.into());
@@ -303,4 +317,11 @@ impl Pattern {
             Body::Tree(tree) => tree.copied(kind),
         }
     }
+}
+
+/// Whether it is the text of a pattern, rather than the name of one.
+pub(crate) fn is_pattern_text(name: &str) -> bool {
+    const LONGEST_NAME: usize = 255;
+    let is_rle_row = name.contains('o') && name.chars().all(|c| matches!(c, 'b' | 'o' | '0'..='9'));
+    name.contains(['!', '$', '\n']) || is_rle_row || name.len() > LONGEST_NAME
 }

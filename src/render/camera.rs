@@ -34,7 +34,7 @@ impl Camera {
 
     /// A screen made to measure for `rect`. Cells shrink from `cell_size` by whole pixels, and
     /// then by halves, until no side passes `max_side`.
-    pub(super) fn framing(rect: Rect, lattice: Lattice, cell_size: u32, max_side: u32) -> Camera {
+    pub fn framing(rect: Rect, lattice: Lattice, cell_size: u32, max_side: u32) -> Camera {
         let extent = lattice.extent(rect);
         let room = f64::from(max_side.max(1)) / extent[0].max(extent[1]);
         let zoom = if room >= 1.0 {

@@ -57,6 +57,11 @@ impl Palette {
         self.states[usize::from(state)]
     }
 
+    /// The colours of this many states.
+    pub fn first(&self, states: u16) -> &[Rgb] {
+        &self.states[..states.into()]
+    }
+
     pub fn set(&mut self, state: u8, color: Rgb) {
         self.states[usize::from(state)] = color;
     }

@@ -14,6 +14,18 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    pub(super) fn from_colors(size: [u32; 2], colors: impl IntoIterator<Item = Rgb>) -> Image {
+        Image {
+            size,
+            pixels: colors.into_iter().map(|[red, green, blue]| [red, green, blue, 255]).collect(),
+        }
+    }
+
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        let mut file = Vec::new();
+        self.write_png(&mut file).map(|()| file)
+    }
+
     pub fn pixel(&self, x: u32, y: u32) -> Rgb {
         let [red, green, blue, _] = self.pixels[y as usize * self.size[0] as usize + x as usize];
         [red, green, blue]

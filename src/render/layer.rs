@@ -1,5 +1,7 @@
 //! The samples in view, and what else decides their colour.
 
+use std::io::{self, Read, Write};
+
 use super::Rgb;
 use crate::base::{Sample, Viewport};
 
@@ -14,6 +16,17 @@ pub(crate) enum Coloring {
     Activity,
     /// Whether it differs from the same cell of another board.
     Difference,
+}
+
+impl Coloring {
+    /// How many generations back a cell's colour depends on.
+    pub fn memory(self) -> u64 {
+        match self {
+            Coloring::Age => u8::MAX.into(),
+            Coloring::Activity => 32,
+            _ => 0,
+        }
+    }
 }
 
 /// The part of a board that is in view.
@@ -81,6 +94,46 @@ impl Layer {
                 }
             }
         }
+    }
+
+    /// For [`Layer::read`].
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let Viewport { x, y, columns, rows, shift } = self.view;
+        let samples =
+            Vec::from_iter(self.samples.iter().flat_map(|sample| [sample.state, sample.density]));
+        let parts = [&samples, self.colors.as_flattened(), &self.levels];
+        let head = [x, y, columns as i64, rows as i64, shift.into()]
+            .into_iter()
+            .chain(parts.map(|part| part.len() as i64));
+        out.write_all(bytemuck::cast_slice(&Vec::from_iter(head)))?;
+        parts.iter().try_for_each(|part| out.write_all(part))
+    }
+
+    pub fn read(file: &mut impl Read, coloring: Coloring) -> io::Result<Layer> {
+        let mut head = [0i64; 8];
+        file.read_exact(bytemuck::cast_slice_mut(&mut head))?;
+        let [x, y, columns, rows, shift, lengths @ ..] = head;
+        let mut parts = lengths.map(|length| vec![0; length as usize]);
+        parts.iter_mut().try_for_each(|part| file.read_exact(part))?;
+        let [samples, colors, levels] = parts;
+        Ok(Layer {
+            view: Viewport {
+                x,
+                y,
+                columns: columns as usize,
+                rows: rows as usize,
+                shift: shift as u32,
+            },
+            samples: samples
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&[state, density]| Sample { state, density })
+                .collect(),
+            colors: colors.as_chunks().0.to_vec(),
+            coloring,
+            levels,
+        })
     }
 
     /// Marks the samples that differ from those of `other`, which has the same view.

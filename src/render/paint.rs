@@ -4,8 +4,6 @@ use super::color::{gradient, mix};
 use super::{Camera, Coloring, Image, Layer, Palette, Rgb};
 use crate::base::{Lattice, Rect};
 
-/// Grid lines appear from this many pixels per cell.
-const GRID_LINE_ZOOM: f64 = 12.0;
 /// For how many generations a change glows.
 const AFTERGLOW: f32 = 24.0;
 const YOUNG_TO_OLD: [Rgb; 5] =
@@ -20,8 +18,25 @@ pub(crate) struct Style<'a> {
     pub palette: &'a Palette,
     /// What lies outside is background.
     pub bounds: Rect,
-    /// Whether to draw lines between cells that are large enough.
-    pub grid_lines: bool,
+    pub grid_lines: GridLines,
+}
+
+/// Lines between the cells. Every tenth is bolder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GridLines {
+    Off,
+    WhenClose,
+    On,
+}
+
+impl GridLines {
+    pub(super) fn show_at(self, zoom: f64) -> bool {
+        match self {
+            GridLines::Off => false,
+            GridLines::WhenClose => zoom >= 12.0,
+            GridLines::On => zoom >= 5.0,
+        }
+    }
 }
 
 impl Image {
@@ -34,7 +49,7 @@ impl Image {
             camera,
             layer,
             style,
-            grid_lines: style.grid_lines && camera.zoom() >= GRID_LINE_ZOOM,
+            grid_lines: style.grid_lines.show_at(camera.zoom()),
             shades: Shades::new(style.palette, layer.coloring),
             empty: opaque(style.palette.get(0)),
             background: opaque(style.palette.background),
@@ -92,11 +107,15 @@ impl Painter<'_> {
                     None => colors[..columns].fill(self.empty),
                 }
                 line.iter_mut().zip(&sources).for_each(|(pixel, &at)| *pixel = colors[at]);
-                edges.iter().for_each(|&x| line[x] = ruled(line[x]));
+                edges.iter().for_each(|&x| line[x] = ruled(line[x], xs[x] % 10 == 0));
             }
             if self.grid_lines && y != above {
                 for (pixel, &at) in target.iter_mut().zip(&sources) {
-                    *pixel = if at == outside { self.background } else { ruled(colors[at]) };
+                    *pixel = if at == outside {
+                        self.background
+                    } else {
+                        ruled(colors[at], y % 10 == 0)
+                    };
                 }
             } else {
                 target.copy_from_slice(&line);
@@ -126,7 +145,8 @@ impl Painter<'_> {
                     };
                 }
                 let on_edge = entered || *above != cell;
-                *pixel = if self.grid_lines && inside && on_edge { ruled(color) } else { color };
+                *pixel =
+                    if self.grid_lines && inside && on_edge { ruled(color, false) } else { color };
                 *above = cell;
             }
         }
@@ -214,6 +234,6 @@ fn blend(under: Pixel, over: Pixel, weight: u16) -> Pixel {
 }
 
 /// A grid line over `color`: towards grey, so that it shows on light and dark alike.
-fn ruled(color: Pixel) -> Pixel {
-    blend(color, [110, 110, 110, 255], 72)
+fn ruled(color: Pixel, is_bold: bool) -> Pixel {
+    blend(color, [125, 125, 125, 255], if is_bold { 190 } else { 100 })
 }

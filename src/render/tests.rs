@@ -3,7 +3,7 @@ use std::io::Cursor;
 
 use super::*;
 use crate::base::random::Random;
-use crate::base::{Lattice, Sample};
+use crate::base::{Lattice, Rect, Sample, Viewport};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -21,12 +21,13 @@ fn board(cells: &[[i64; 2]]) -> impl Fn(Viewport, &mut Vec<Sample>) + '_ {
 }
 
 fn plain(rect: Rect, cell_size: u32, max_side: u32, cells: &[[i64; 2]]) -> Image {
-    let layer = |view| Ok(Layer::sampled(view, board(cells)));
-    picture(rect, cell_size, max_side, &Palette::new(2), Lattice::Square, layer).unwrap()
+    let camera = Camera::framing(rect, Lattice::Square, cell_size, max_side);
+    painted(&camera, &Layer::sampled(camera.viewport(), board(cells)), rect, false)
 }
 
 fn painted(camera: &Camera, layer: &Layer, bounds: Rect, grid_lines: bool) -> Image {
-    let mut image = Image::default();
+    let (mut image, grid_lines) =
+        (Image::default(), if grid_lines { GridLines::On } else { GridLines::Off });
     image.paint(camera, layer, &Style { palette: &Palette::new(2), bounds, grid_lines });
     image
 }
@@ -113,7 +114,7 @@ fn a_hexagon_touches_all_its_neighbours_but_north_east_and_south_west() {
 #[test]
 fn grid_lines_appear_when_close_and_stop_at_the_edge() {
     let bounds = Rect::new(0, 0, 2, 2);
-    for (zoom, lined) in [(8, false), (20, true)] {
+    for (zoom, lined) in [(4, false), (5, true), (20, true)] {
         let camera = Camera::fitting(bounds.grown(1), Lattice::Square, [4 * zoom; 2]);
         let image = painted(&camera, &Layer::sampled(camera.viewport(), board(&[])), bounds, true);
         assert_eq!(image.pixel(2 * zoom, zoom + 3) != BLACK, lined);

@@ -196,6 +196,11 @@ impl Rule {
         )
     }
 
+    /// The number of its states, if it is a Generations rule.
+    pub(crate) fn generations_states(&self) -> Option<u16> {
+        (self.states > 2 && self.is_of_birth_and_survival()).then_some(self.states)
+    }
+
     pub(crate) fn is_compiled(&self) -> bool {
         match self.transition() {
             Transition::Model(model) => model.formulas().count() == model.passes.len(),

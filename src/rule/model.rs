@@ -208,11 +208,18 @@ impl Rule {
         if let Transition::Model(model) = self.transition() { Some(model) } else { None }
     }
 
+    /// The field that is shown, if there are only fields.
+    pub(crate) fn field_for_states(&self) -> Option<&str> {
+        let model = self.model().filter(|model| !model.has_states())?;
+        Some(&model.field(model.shown)?.name)
+    }
+
     pub(crate) fn fields(&self) -> &[Field] {
         self.model().map_or(&[], |model| &model.fields)
     }
 
-    pub(crate) fn is_a_line(&self) -> bool {
+    /// Whether its cells are one row.
+    pub fn is_a_line(&self) -> bool {
         self.model().is_some_and(|model| model.is_a_line)
     }
 

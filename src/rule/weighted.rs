@@ -16,11 +16,9 @@ pub(crate) struct Weighted {
     pub weights: Vec<(Offset, i64)>,
     /// By state.
     pub state_weights: Vec<i64>,
-    /// Indexed by the sum, less `least`. Any other sum gives no life.
+    /// Indexed by the sum. Any other sum gives no life.
     pub birth: Vec<bool>,
     pub survival: Vec<bool>,
-    /// 0 in every rule that a string spells.
-    pub least: i64,
 }
 
 /// The state weights with which only state 1 counts.
@@ -35,7 +33,6 @@ impl Weighted {
             state_weights: live_cells(states),
             birth: threshold.birth.clone(),
             survival: threshold.survival.clone(),
-            least: 0,
         }
     }
 
@@ -83,31 +80,25 @@ impl Weighted {
     /// Whether a cell in state 0 is born with this sum, or one in state 1 survives.
     pub fn lives(&self, state: u8, sum: i64) -> bool {
         let lives = if state == 1 { &self.survival } else { &self.birth };
-        usize::try_from(sum - self.least).is_ok_and(|index| lives.get(index) == Some(&true))
+        usize::try_from(sum).is_ok_and(|index| lives.get(index) == Some(&true))
     }
 
     /// For two states: the rule that reads every cell inverted if `before`, and inverts its result
-    /// if `after`.
+    /// if `after`. As in Golly, live cells all round are taken to sum to the positive weights alone.
     pub(super) fn inverted(&self, before: bool, after: bool) -> Weighted {
-        let part = |of: fn(i64, i64) -> i64| {
-            self.state_weights[1] * self.weights.iter().map(|one| of(one.1, 0)).sum::<i64>()
-        };
-        let (least, most) = (part(i64::min), part(i64::max));
+        let most = self.state_weights[1] * self.weights.iter().map(|one| one.1.max(0)).sum::<i64>();
         let [birth, survival] = [false, true].map(|is_alive| {
             let lives = |sum| {
-                self.lives(
-                    u8::from(is_alive ^ before),
-                    if before { least + most - sum } else { sum },
-                )
+                self.lives(u8::from(is_alive ^ before), if before { most - sum } else { sum })
             };
-            (least..=most).map(|sum| lives(sum) ^ after).collect()
+            (0..=most).map(|sum| lives(sum) ^ after).collect()
         });
-        Weighted { birth, survival, least, ..self.clone() }
+        Weighted { birth, survival, ..self.clone() }
     }
 
     /// The sum, where a cell in each state has these weights.
     pub(super) fn build_sum(&self, builder: &mut Builder, state_weights: &[i64]) -> Id {
-        let (zero, states) = (builder.int(0), (0..).zip(state_weights));
+        let (zero, states) = (builder.int(0), (0..=u8::MAX).zip(state_weights));
         let counted = Vec::from_iter(states.filter(|one| *one.1 != 0));
         if self.is_flat() && counted.len() <= 3 && !self.neighborhood().is_scattered() {
             return counted.into_iter().fold(zero, |sum, (state, &weight)| {
@@ -137,7 +128,7 @@ impl Weighted {
             let intervals = runs(lives);
             if intervals.len() > MOST_COMPARED && lives.len() <= LONGEST_TABLE {
                 // The table has an entry more at each end, for all other sums.
-                let index = builder.by_int(Binary::Add, sum, 1 - self.least);
+                let index = builder.by_int(Binary::Add, sum, 1);
                 let index = builder.by_int(Binary::Max, index, 0);
                 let index = builder.by_int(Binary::Min, index, lives.len() as i64 + 1);
                 let entries = [&[false], &lives[..], &[false]].concat();
@@ -145,8 +136,8 @@ impl Weighted {
                 return builder.by_int(Binary::Equal, found, 1);
             }
             intervals.into_iter().fold(builder.bool(false), |any, (low, high)| {
-                let [is_below, is_within] = [low, high + 1]
-                    .map(|end| builder.by_int(Binary::Less, sum, end as i64 + self.least));
+                let [is_below, is_within] =
+                    [low, high + 1].map(|end| builder.by_int(Binary::Less, sum, end as i64));
                 let is_inside = builder.binary(Binary::Xor, is_below, is_within);
                 builder.binary(Binary::Or, any, is_inside)
             })

@@ -17,6 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::files::Finder;
 pub(crate) use params::{ExactParams, ExactValue, Param, ParamValue};
 pub(crate) use plugin::{Plugin, PluginRule};
 pub(crate) use transcribe::transcribe;
@@ -44,6 +45,8 @@ pub(crate) struct Host {
     pub stream: u64,
     /// Where the patterns beside it are; `None` for a bundled plugin.
     pub folder: Option<PathBuf>,
+    /// Reads the files that it requires.
+    pub finder: Finder,
     pub budget: Budget,
     pub print: Arc<dyn Fn(&str) + Send + Sync>,
 }
@@ -51,7 +54,14 @@ pub(crate) struct Host {
 impl Default for Host {
     fn default() -> Self {
         let print = Arc::new(|line: &str| drop(writeln!(std::io::stderr(), "{line}")));
-        Host { seed: 0, stream: 0, folder: None, budget: Budget::default(), print }
+        Host {
+            seed: 0,
+            stream: 0,
+            folder: None,
+            finder: Finder::default(),
+            budget: Budget::default(),
+            print,
+        }
     }
 }
 

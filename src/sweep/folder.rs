@@ -3,14 +3,16 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::Shard;
 use super::manifest::{MANIFEST, Manifest};
+use super::{Shard, kept};
 use crate::base::{Error, Result};
 use crate::files::has_extension;
 
 pub(super) const GALLERY: &str = "index.html";
 pub(super) const THUMBNAILS: &str = "thumbnails";
 pub(super) const TABLE: &str = "runs.csv";
+pub(super) const SUMMARY: &str = "summary.csv";
+pub(super) const CURVES: &str = "series.csv";
 
 /// Keeps other processes from claiming the folder or rewriting its gallery, until it is dropped.
 pub(super) struct Claim {
@@ -26,12 +28,17 @@ pub(super) fn claim(folder: &Path, manifest: &Manifest) -> Result<Claim> {
     // Some network file systems have no locks, and shards must run there too.
     drop(lock.lock());
     if let Some(found) = Manifest::read(folder)? {
-        manifest.expect_same(&found, folder)?;
+        if manifest.adds_seeds_to(&found) {
+            kept::put_aside(folder, found.seeds())?;
+            manifest.write(folder)?;
+        } else {
+            manifest.expect_same(&found, folder)?;
+        }
         return Ok(Claim { _lock: lock });
     }
     let is_ours = |path: &PathBuf| {
         has_extension(path, "jsonl")
-            || [GALLERY, THUMBNAILS, TABLE].iter().any(|name| path.ends_with(name))
+            || [GALLERY, THUMBNAILS, TABLE, SUMMARY, CURVES].iter().any(|name| path.ends_with(name))
     };
     if let Some(stranger) = entries(folder)?.into_iter().find(is_ours) {
         return Err(Error::new(format!(
@@ -50,7 +57,7 @@ pub(super) fn shard_files(folder: &Path) -> Result<Vec<(Shard, PathBuf)>> {
     Ok(entries(folder)?.into_iter().filter_map(shard).collect())
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listing.map_err(|cause| Error::io("read", folder, cause))?;

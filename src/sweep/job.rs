@@ -4,9 +4,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::record::{FORMAT, Record, Status, value_of};
+use super::sampling::{Sampler, of_fields};
 use super::space::Job;
 use super::thumbnail::thumbnail;
-use crate::analysis::{Specimen, measure, observe};
+use super::{Sweep, finds};
+use crate::analysis::{Class, Specimen, measure, observe};
 use crate::base::{Cancel, Count, EngineKind, Error, Result, Settings};
 use crate::config::Config;
 use crate::engine::Universe;
@@ -38,7 +40,7 @@ impl Job<'_> {
     }
 
     /// The record is of no use if `cancel` was raised.
-    pub fn run(&self, base: &Config, cancel: &Cancel) -> Record {
+    pub fn run(&self, sweep: &Sweep, cancel: &Cancel) -> Record {
         let vary = self.values.iter().map(|&(key, value)| (key.to_owned(), value_of(value)));
         let mut record = Record {
             format: FORMAT,
@@ -49,7 +51,7 @@ impl Job<'_> {
             ..Record::default()
         };
         // Not even a fault in rulelab itself may cost the other jobs.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.fill_in(&mut record, base, cancel)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.fill_in(&mut record, sweep, cancel)));
         record.error = match outcome {
             Ok(outcome) => outcome.err().as_ref().map(one_line),
             Err(_) => Some("rulelab crashed in this run".into()),
@@ -57,31 +59,43 @@ impl Job<'_> {
         record
     }
 
-    fn fill_in(&self, record: &mut Record, base: &Config, cancel: &Cancel) -> Result<()> {
-        let (mut experiment, generations) = self.load(base, cancel)?;
+    fn fill_in(&self, record: &mut Record, sweep: &Sweep, cancel: &Cancel) -> Result<()> {
+        let (mut experiment, generations) = self.load(&sweep.config, cancel)?;
         record.rule.get_or_insert_with(|| experiment.rule_label());
+        let identity =
+            finds::identity(&experiment, generations, cancel).filter(|_| sweep.hunt.is_none());
+        record.found.extend(identity.iter().flat_map(finds::describe));
+        sweep.hunt.iter().try_for_each(|hunt| hunt.run(&experiment, record, cancel))?;
         keep_to_one_engine(experiment.universe_mut())?;
         let start = experiment.universe().generation().saturating_u64();
-        let mut run = Run { experiment, cancel, has_stopped: false };
+        let mut sampler = sweep
+            .sampling
+            .map(|sampling| Sampler::new(sampling, &experiment, generations))
+            .transpose()?;
+        sampler.iter_mut().for_each(|sampler| sampler.look(&experiment));
+        let mut run = Run { experiment, cancel, has_stopped: false, sampler };
         let cycle = observe(&mut run, generations)?;
         run.experiment.finish(cancel)?;
 
         let (experiment, area) = (&run.experiment, run.experiment.area());
         let universe = experiment.universe();
+        let series = experiment.series().iter().map(|series| (series.name.clone(), series.last));
         let series =
-            experiment.series().iter().map(|series| (series.name.clone(), series.last.into()));
-        let of_field = |(name, measures): (&str, [f64; 3])| {
-            let names = ["mean", "min", "max"].map(|measure| format!("{name}.{measure}"));
-            names.into_iter().zip(measures.map(Into::into))
-        };
-        let series = series.chain(experiment.field_measures().flat_map(of_field)).collect();
+            series.chain(of_fields(experiment)).map(|(name, value)| (name, value.into())).collect();
+        let cells = universe.grid().dims().map(|_| area.area() as f64);
+        let [means, curves] =
+            run.sampler.take().map(|sampler| sampler.finish(cells)).unwrap_or_default();
         let (generation, population) =
             (universe.generation().to_u64(), universe.population().to_u64());
-        let picture = thumbnail(experiment)?;
+        let thumbnail = sweep.has_thumbnails.then(|| thumbnail(experiment)).transpose()?;
         let measures = measure(&mut run, area, cycle, self.seed)?;
         *record = Record {
             status: Status::Ok,
-            class: Some(measures.class),
+            class: Some(if identity.is_some_and(|found| found.repeats()) {
+                Class::Periodic
+            } else {
+                measures.class
+            }),
             generation,
             population,
             density: rounded(measures.density),
@@ -92,7 +106,9 @@ impl Job<'_> {
             period: cycle.map(|cycle| cycle.period),
             settled_at: cycle.map(|cycle| start.saturating_add(cycle.onset)),
             series,
-            thumbnail: Some(picture),
+            means,
+            curves,
+            thumbnail,
             ..std::mem::take(record)
         };
         Ok(())
@@ -127,6 +143,7 @@ struct Run<'a> {
     experiment: Experiment,
     cancel: &'a Cancel,
     has_stopped: bool,
+    sampler: Option<Sampler>,
 }
 
 impl Specimen for Run<'_> {
@@ -138,13 +155,23 @@ impl Specimen for Run<'_> {
         if self.has_stopped {
             return Ok(false);
         }
-        if !self.experiment.has_hooks() {
-            return self.evolve(1).map(|()| !self.cancel.is_cancelled());
-        }
         let next = self.experiment.universe().generation() + &Count::from(1);
-        let ended = self.experiment.advance_to(&next, self.cancel)?;
-        self.has_stopped = ended != Ended::Reached;
-        Ok(*self.experiment.universe().generation() == next)
+        if self.experiment.has_hooks() {
+            self.has_stopped = self.experiment.advance_to(&next, self.cancel)? != Ended::Reached;
+        } else {
+            self.evolve(1)?;
+        }
+        let has_stepped =
+            *self.experiment.universe().generation() == next && !self.cancel.is_cancelled();
+        self.sampler
+            .iter_mut()
+            .filter(|_| has_stepped)
+            .for_each(|sampler| sampler.look(&self.experiment));
+        Ok(has_stepped)
+    }
+
+    fn is_watched(&self) -> bool {
+        self.sampler.is_some()
     }
 
     fn evolve(&mut self, generations: u64) -> Result<()> {

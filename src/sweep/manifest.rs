@@ -11,6 +11,8 @@ use crate::base::{Error, Result};
 use crate::files::{read_text, write_whole};
 
 pub(super) const MANIFEST: &str = "sweep.json";
+/// The entry that a definition has if its runs have no pictures.
+pub(super) const NO_THUMBNAILS: &str = "thumbnails";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -22,6 +24,9 @@ pub(super) struct Manifest {
     pub command: Vec<String>,
     pub varies_rule: bool,
     pub varied: Vec<String>,
+    /// Those of them whose values are evenly spaced in the logarithm.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub logarithmic: Vec<String>,
     /// Two sweeps are the same if these are.
     pub definition: Map<String, Value>,
 }
@@ -51,12 +56,30 @@ impl Manifest {
         write_whole(&folder.join(MANIFEST), |file| Ok(serde_json::to_writer_pretty(file, self)?))
     }
 
+    /// How many each combination is run with.
+    pub fn seeds(&self) -> u64 {
+        self.definition.get("seeds").and_then(|seeds| seeds[1].as_u64()).unwrap_or(1).max(1)
+    }
+
+    /// Whether it is `found` with more seeds.
+    pub fn adds_seeds_to(&self, found: &Manifest) -> bool {
+        let first_seed =
+            |manifest: &Manifest| manifest.definition.get("seeds").map(|seeds| seeds[0].clone());
+        self.differences(found) == ["seeds"]
+            && first_seed(self) == first_seed(found)
+            && self.seeds() > found.seeds()
+    }
+
+    fn differences<'a>(&'a self, found: &'a Manifest) -> Vec<&'a str> {
+        let only_there =
+            found.definition.keys().filter(|name| !self.definition.contains_key(*name));
+        let names = self.definition.keys().chain(only_there).map(String::as_str);
+        names.filter(|name| self.definition.get(*name) != found.definition.get(*name)).collect()
+    }
+
     /// It is an error unless `found`, from `folder`, is the same sweep.
     pub fn expect_same(&self, found: &Manifest, folder: &Path) -> Result<()> {
-        let differs =
-            |(name, value): &(&String, &Value)| found.definition.get(*name) != Some(value);
-        let names: Vec<_> =
-            self.definition.iter().filter(differs).map(|(name, _)| &**name).collect();
+        let names = self.differences(found);
         if names.is_empty() && self.runs == found.runs {
             return Ok(());
         }
@@ -116,7 +139,7 @@ pub(crate) fn shell_line(words: &[String]) -> String {
 }
 
 /// A hash of some texts that is the same in every release.
-pub(super) fn digest(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+pub(crate) fn digest(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let hash = texts.into_iter().fold(0, |hash, text| {
         let words = text
             .as_ref()

@@ -21,8 +21,8 @@ pub(super) fn merge(
     runs: u64,
     mut visit: impl FnMut(&Record, &[u8]) -> Result<()>,
 ) -> Result<()> {
-    let capacity = (BUFFERS / files.len().max(1)).max(SMALLEST_BUFFER);
-    let mut readers: Vec<_> = files.iter().map(|(_, path)| Reader::new(path, capacity)).collect();
+    let mut readers: Vec<_> =
+        files.iter().map(|(_, path)| Reader::new(path, files.len())).collect();
     let mut queue = BinaryHeap::new();
     for (index, reader) in readers.iter_mut().enumerate() {
         queue.extend(reader.advance(runs)?.map(|job| Reverse((job, index))));
@@ -38,21 +38,23 @@ pub(super) fn merge(
     Ok(())
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     source: BufReader<Reopening<'a>>,
     lines_read: usize,
     line: Vec<u8>,
-    record: Record,
+    pub record: Record,
 }
 
 impl<'a> Reader<'a> {
-    fn new(path: &'a Path, capacity: usize) -> Self {
+    /// One of this many that are read side by side.
+    pub fn new(path: &'a Path, files: usize) -> Self {
+        let capacity = (BUFFERS / files).max(SMALLEST_BUFFER);
         let source = BufReader::with_capacity(capacity, Reopening { path, position: 0 });
         Reader { source, lines_read: 0, line: Vec::new(), record: Record::default() }
     }
 
     /// Moves to the next record, and returns its job.
-    fn advance(&mut self, runs: u64) -> Result<Option<u64>> {
+    pub fn advance(&mut self, runs: u64) -> Result<Option<u64>> {
         let path = self.source.get_ref().path;
         self.line.clear();
         self.source

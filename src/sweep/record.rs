@@ -32,6 +32,16 @@ pub(super) struct Record {
     pub settled_at: Option<u64>,
     /// The last value of each recorded series.
     pub series: Map<String, Value>,
+    /// With sampling: each series' mean after the burn-in, and its value in every sample.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub means: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub curves: Map<String, Value>,
+    /// What its pattern is, or what a census of its rule found.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub found: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spaceships: Vec<Value>,
     /// A PNG file, in base64.
     pub thumbnail: Option<String>,
 }
@@ -90,6 +100,6 @@ pub(super) fn value_of(text: &str) -> Value {
 }
 
 /// The text that [`value_of`] was given.
-pub(super) fn text_of(value: &Value) -> String {
+pub(crate) fn text_of(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -4,18 +4,23 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use super::Shard;
-use super::csv::Table;
+use super::csv::Tables;
+use super::finds::Rarity;
 use super::folder::{GALLERY, claim, shard_files};
 use super::gallery::Gallery;
 use super::manifest::{MANIFEST, Manifest};
 use super::merge::merge;
 use super::record::Record;
+use super::statistics::Statistics;
 use crate::base::{Error, Result};
 use crate::files::WholeFile;
 
 /// The most recorded series that get a column. The records keep them all.
 const MOST_SERIES: usize = 64;
+const MOST_LISTED: usize = 20;
 
 /// What a set of records holds.
 pub(crate) struct Summary {
@@ -30,6 +35,12 @@ pub(crate) struct Summary {
     pub unfinished: Vec<(Shard, u64, u64)>,
     pub gallery: PathBuf,
     pub(super) series: Vec<String>,
+    /// Those that have a mean over time.
+    pub(super) means: Vec<String>,
+    /// The names of what was found, and the runs whose census is most unusual.
+    pub(super) found_names: Vec<String>,
+    pub(super) rarity: Rarity,
+    pub most_unusual: Vec<(f64, Value)>,
 }
 
 /// Merges the shards in `folders`, and any that `out` holds already, into `out`.
@@ -65,23 +76,32 @@ pub(super) fn publish(
     out: &Path,
     wants_records: bool,
 ) -> Result<Summary> {
-    let summary = survey(manifest, files, out)?;
+    let (summary, mut most_unusual) = (survey(manifest, files, out)?, Vec::<(f64, Value)>::new());
     let mut gallery = Gallery::create(out, manifest, &summary)?;
-    let mut table = Table::create(out, manifest, &summary.series)?;
+    let mut table = Tables::create(out, manifest, &summary)?;
+    let mut statistics = Statistics::create(out, manifest, &summary.series)?;
     let path = out.join(Shard::WHOLE.file_name());
     let mut records = wants_records.then(|| WholeFile::create(&path)).transpose()?;
     merge(files, manifest.runs, |record, line| {
         let command = manifest.command_end(record);
         gallery.add(record, &command)?;
         table.add(record, &command)?;
+        statistics.add(record)?;
+        if let Some(score) = summary.rarity.score(record).filter(|&score| score > 0.0) {
+            let row = json!({"job": record.job, "rule": record.rule, "unusual": score, "speeds": record.found["speeds"], "periods": record.found["periods"]});
+            most_unusual
+                .insert(most_unusual.partition_point(|(other, _)| *other >= score), (score, row));
+            most_unusual.truncate(MOST_LISTED);
+        }
         records
             .as_mut()
             .map_or(Ok(()), |file| file.write_all(line).map_err(|cause| file.error(cause)))
     })?;
     records.map_or(Ok(()), WholeFile::commit)?;
     table.finish()?;
+    statistics.finish()?;
     gallery.finish()?;
-    Ok(summary)
+    Ok(Summary { most_unusual, ..summary })
 }
 
 fn survey(manifest: &Manifest, files: &[(Shard, PathBuf)], out: &Path) -> Result<Summary> {
@@ -94,6 +114,10 @@ fn survey(manifest: &Manifest, files: &[(Shard, PathBuf)], out: &Path) -> Result
         unfinished: Vec::new(),
         gallery: out.join(GALLERY),
         series: Vec::new(),
+        means: Vec::new(),
+        found_names: Vec::new(),
+        rarity: Rarity::default(),
+        most_unusual: Vec::new(),
     };
     let of = files.iter().map(|(shard, _)| shard.of).max().unwrap_or(1);
     let mut found_by_shard = vec![0; of as usize];
@@ -116,16 +140,37 @@ fn survey(manifest: &Manifest, files: &[(Shard, PathBuf)], out: &Path) -> Result
 impl Summary {
     fn count(&mut self, record: &Record) {
         self.found += 1;
+        self.rarity.count(record);
         *self.outcomes.entry(record.outcome()).or_default() += 1;
         if self.first_error.is_none() {
             self.first_error =
                 record.error.as_ref().map(|error| format!("job {}: {error}", record.job));
         }
-        for name in record.series.keys() {
-            if self.series.len() < MOST_SERIES && !self.series.contains(name) {
-                self.series.push(name.clone());
+        for (known, own) in [
+            (&mut self.series, &record.series),
+            (&mut self.means, &record.means),
+            (&mut self.found_names, &record.found),
+        ] {
+            for name in own.keys() {
+                if known.len() < MOST_SERIES && !known.contains(name) {
+                    known.push(name.clone());
+                }
             }
         }
+    }
+
+    /// The names of [`finds`](Self::finds).
+    pub(super) fn find_names(&self) -> impl Iterator<Item = &str> {
+        self.found_names.iter().map(String::as_str).chain(self.has_a_census().then_some("unusual"))
+    }
+
+    pub(super) fn finds(&self, record: &Record) -> impl Iterator<Item = Value> {
+        Record::pick(&record.found, &self.found_names)
+            .chain(self.has_a_census().then(|| self.rarity.score(record).into()))
+    }
+
+    fn has_a_census(&self) -> bool {
+        self.found_names.iter().any(|name| name == "census")
     }
 
     /// Names the shards that are missing or unfinished, if any are.

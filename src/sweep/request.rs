@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::manifest::{Manifest, digest, option_words};
+use super::manifest::{Manifest, NO_THUMBNAILS, digest, option_words};
 use super::record::FORMAT;
+use super::sampling::Sampler;
 use super::space::Space;
-use super::{Rules, Vary};
+use super::{Hunt, Rules, Sampling, Vary};
 use crate::base::{Cancel, Error, Result};
 use crate::config::{Config, never_changes_cells};
 use crate::files::{FileKind, Location};
@@ -30,6 +31,10 @@ pub(crate) struct Request {
     pub varied: Vec<Vary>,
     pub seeds: u64,
     pub sample: Option<u64>,
+    pub has_independent_seeds: bool,
+    pub sampling: Option<Sampling>,
+    pub has_thumbnails: bool,
+    pub hunt: Option<Hunt>,
 }
 
 /// A sweep that has been checked, and is ready to run.
@@ -39,17 +44,33 @@ pub(crate) struct Sweep {
     pub(super) threads: usize,
     pub(super) space: Space,
     pub(super) manifest: Manifest,
+    pub(super) sampling: Option<Sampling>,
+    pub(super) has_thumbnails: bool,
+    pub(super) hunt: Option<Hunt>,
 }
 
 impl Sweep {
     pub fn new(request: Request, cancel: &Cancel) -> Result<Sweep> {
-        let Request { mut config, file, mut options, rules, varied, seeds, sample } = request;
+        let Request {
+            mut config,
+            file,
+            mut options,
+            rules,
+            varied,
+            seeds,
+            sample,
+            has_independent_seeds,
+            sampling,
+            has_thumbnails,
+            hunt,
+        } = request;
         check_keys(&config, rules.is_some(), &varied)?;
-        let space =
+        let mut space =
             Space::new(rules, varied, config.seed().unwrap_or(DEFAULT_SEED), seeds, sample)?;
+        space.has_independent_seeds = has_independent_seeds;
         let threads = config.settings(0).threads;
         config.set("threads", "1")?;
-        let title = try_out(&config, &space, cancel)?;
+        let title = try_out(&config, &space, sampling, hunt.as_ref(), cancel)?;
 
         options.retain(|(name, _)| *name != "seed" && !never_changes_cells(name));
         let file = file.map(|file| file.display().to_string());
@@ -66,6 +87,12 @@ impl Sweep {
             command,
             varies_rule: space.rules.is_some(),
             varied: space.varied.iter().map(|vary| vary.key.clone()).collect(),
+            logarithmic: space
+                .varied
+                .iter()
+                .filter(|vary| vary.is_logarithmic)
+                .map(|vary| vary.key.clone())
+                .collect(),
             definition: [
                 ("files", json!(digest_of_files(&config, &space))),
                 ("options", json!(options)),
@@ -83,11 +110,16 @@ impl Sweep {
                 ("seeds", json!([space.first_seed, space.seeds])),
                 ("sample", json!(space.sample)),
             ]
-            .map(|(name, value)| (name.to_owned(), value))
             .into_iter()
+            // Left out where they are not used, so that a folder from before them is the same sweep.
+            .chain(sampling.map(|sampling| ("sampling", json!(sampling))))
+            .chain(hunt.as_ref().map(|hunt| ("census", json!(hunt))))
+            .chain(has_independent_seeds.then(|| ("independent seeds", json!(true))))
+            .chain((!has_thumbnails).then(|| (NO_THUMBNAILS, json!(false))))
+            .map(|(name, value)| (name.to_owned(), value))
             .collect(),
         };
-        Ok(Sweep { config, threads, space, manifest })
+        Ok(Sweep { config, threads, space, manifest, sampling, has_thumbnails, hunt })
     }
 }
 
@@ -118,10 +150,22 @@ fn check_keys(config: &Config, has_rules: bool, varied: &[Vary]) -> Result<()> {
 }
 
 /// Makes sure that some job can start, and returns a title for the sweep.
-fn try_out(config: &Config, space: &Space, cancel: &Cancel) -> Result<String> {
+fn try_out(
+    config: &Config,
+    space: &Space,
+    sampling: Option<Sampling>,
+    hunt: Option<&Hunt>,
+    cancel: &Cancel,
+) -> Result<String> {
     let trials = space.len().min(TRIAL_JOBS);
-    let load = |trial| space.job(trial * space.len() / trials).load(config, cancel);
-    let (experiment, _) =
+    let load = |trial| {
+        let (experiment, generations) =
+            space.job(trial * space.len() / trials).load(config, cancel)?;
+        sampling.map(|sampling| Sampler::new(sampling, &experiment, generations)).transpose()?;
+        hunt.map(|hunt| hunt.searcher(&experiment, cancel)).transpose()?;
+        Ok::<_, Error>(experiment)
+    };
+    let experiment =
         load(0).or_else(|first| (1..trials).find_map(|trial| load(trial).ok()).ok_or(first))?;
     Ok(match &space.rules {
         Some(rules @ Rules::Range(_)) => {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::folder::{claim, shard_files};
+use super::kept::{self, Kept};
 use super::record::Record;
 use super::report::{Summary, publish};
 use super::{Shard, Sweep};
@@ -27,7 +28,8 @@ pub(crate) struct Runner {
     resumed: u64,
 }
 
-struct Ledger {
+struct Ledger<'a> {
+    kept: Kept<'a>,
     claimed: u64,
     written: u64,
     waiting: BTreeMap<u64, Vec<u8>>,
@@ -75,7 +77,9 @@ impl Runner {
 
     /// Runs the rest, or until `cancel` is raised, telling `progress` how many are done.
     pub fn run(&self, cancel: &Cancel, progress: impl Fn(u64) + Sync) -> Result<()> {
+        let kept_files = kept::files(&self.folder)?;
         let ledger = Mutex::new(Ledger {
+            kept: Kept::new(&kept_files, self.sweep.space.seeds),
             claimed: self.resumed,
             written: self.resumed,
             waiting: BTreeMap::new(),
@@ -92,12 +96,12 @@ impl Runner {
             let nth =
                 Some(ledger.claimed).filter(|&nth| nth < self.jobs() && !ledger.has_stopped)?;
             ledger.claimed += 1;
-            Some(nth)
+            Some((nth, ledger.kept.take(self.shard.job(nth))))
         };
         let work = || {
-            while let Some(nth) = claim_job() {
+            while let Some((nth, kept)) = claim_job() {
                 let job = self.sweep.space.job(self.shard.job(nth));
-                let line = job.run(&self.sweep.config, cancel).to_line();
+                let line = kept.unwrap_or_else(|| job.run(&self.sweep, cancel)).to_line();
                 let mut ledger = lock();
                 ledger.has_stopped |= cancel.is_cancelled();
                 let outcome = ledger.enter(nth, line, &self.file);
@@ -120,7 +124,13 @@ impl Runner {
         if (files.len() as u64) < self.shard.of {
             files.retain(|(shard, _)| *shard == self.shard);
         }
-        publish(&self.sweep.manifest, &files, &self.folder, false)
+        let summary = publish(&self.sweep.manifest, &files, &self.folder, false)?;
+        for (_, path) in
+            kept::files(&self.folder)?.into_iter().filter(|_| summary.found == summary.runs)
+        {
+            std::fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
+        }
+        Ok(summary)
     }
 
     fn failure(&self, cause: io::Error) -> Error {
@@ -129,7 +139,7 @@ impl Runner {
     }
 }
 
-impl Ledger {
+impl Ledger<'_> {
     fn enter(&mut self, nth: u64, line: Vec<u8>, mut file: &File) -> io::Result<()> {
         if !self.has_stopped {
             self.waiting.insert(nth, line);

@@ -10,20 +10,20 @@ const MOST_SHARDS: u64 = 10_000;
 /// Every `of`th job, from the one numbered `index - 1`: slow and quick jobs are dealt out evenly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Shard {
-    pub(super) of: u64,
-    pub(super) index: u64,
+    pub of: u64,
+    pub index: u64,
 }
 
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, of: 1 };
 
     /// How many of a sweep's `jobs` are its own.
-    pub(super) fn len(self, jobs: u64) -> u64 {
-        (jobs + self.of - self.index) / self.of
+    pub fn len(self, jobs: u64) -> u64 {
+        jobs.saturating_add(self.of - self.index) / self.of
     }
 
     /// The number, in the whole sweep, of its `nth` job.
-    pub(super) fn job(self, nth: u64) -> u64 {
+    pub fn job(self, nth: u64) -> u64 {
         nth * self.of + self.index - 1
     }
 

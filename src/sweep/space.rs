@@ -13,6 +13,7 @@ pub(super) struct Space {
     pub varied: Vec<Vary>,
     pub first_seed: u64,
     pub seeds: u64,
+    pub has_independent_seeds: bool,
     /// The number of combinations of a rule and values.
     points: u128,
     /// How many of them are run, if not all.
@@ -57,7 +58,7 @@ impl Space {
             ))
             .help("run a random part of it, such as `--sample 10000`"));
         }
-        Ok(Space { rules, varied, first_seed, seeds, points, sample })
+        Ok(Space { rules, varied, first_seed, seeds, has_independent_seeds: false, points, sample })
     }
 
     pub fn len(&self) -> u64 {
@@ -70,13 +71,16 @@ impl Space {
         if self.sample.is_some() {
             point = shuffled(point, self.points, self.first_seed);
         }
+        // Below 2^52, so that every reader of JSON gets it right.
+        let own_seed = derive(self.first_seed, &[point as u64, (point >> 64) as u64]) >> 12;
+        let first_seed = if self.has_independent_seeds { own_seed } else { self.first_seed };
         let mut values = Vec::with_capacity(self.varied.len());
-        for Vary { key, values: choices } in self.varied.iter().rev() {
+        for Vary { key, values: choices, .. } in self.varied.iter().rev() {
             values.insert(0, (&**key, &*choices[(point % choices.len() as u128) as usize]));
             point /= choices.len() as u128;
         }
         let rule = self.rules.as_ref().map(|rules| rules.get(point));
-        Job { number, rule, values, seed: self.first_seed.wrapping_add(number % self.seeds) }
+        Job { number, rule, values, seed: first_seed.wrapping_add(number % self.seeds) }
     }
 }
 

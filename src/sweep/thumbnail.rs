@@ -6,7 +6,7 @@ use base64::prelude::BASE64_STANDARD;
 use crate::base::{Error, Lattice, Rect, Result};
 use crate::cells::Cells;
 use crate::experiment::Experiment;
-use crate::render::{Palette, picture};
+use crate::render::{Camera, GridLines, Image, Palette, Style};
 
 /// Of a larger board, only every nth row and column is shown.
 const LONGEST_SIDE: u64 = 128;
@@ -16,13 +16,11 @@ pub(super) fn thumbnail(experiment: &Experiment) -> Result<String> {
     let (universe, area, palette) =
         (experiment.universe(), experiment.dims(), experiment.palette());
     let file = if universe.rule().model().is_some() {
-        let (image, mut file) = (
-            picture(area, 1, LONGEST_SIDE as u32, palette, Lattice::Square, |view| {
-                experiment.layer(view, None)
-            })?,
-            Vec::new(),
-        );
-        image.write_png(&mut file).map(|()| file)
+        let camera = Camera::framing(area, Lattice::Square, 1, LONGEST_SIDE as u32);
+        let (mut image, style) =
+            (Image::default(), Style { palette, bounds: area, grid_lines: GridLines::Off });
+        image.paint(&camera, &experiment.layer(camera.viewport(), None)?, &style);
+        image.to_png()
     } else {
         packed(&universe.read(area), area, universe.rule().states(), palette)
     };

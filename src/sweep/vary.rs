@@ -12,24 +12,26 @@ pub(crate) struct Vary {
     /// As `--set` takes it.
     pub(super) key: String,
     pub(super) values: Vec<String>,
+    pub(super) is_logarithmic: bool,
 }
 
 impl FromStr for Vary {
     type Err = Error;
 
-    /// Reads `KEY=a,b,c` or `KEY=low:high:count`.
+    /// Reads `KEY=a,b,c`, `KEY=low:high:count` or `KEY=low:high:count:log`.
     fn from_str(text: &str) -> Result<Vary> {
         let refuse = |cause: String| {
             Error::new(format!("`--vary {text}` {cause}"))
-                .help("write KEY=a,b,c or KEY=low:high:count, such as seeding.density=0.1:0.9:9")
+                .help("write KEY=a,b,c or KEY=low:high:count, such as seeding.density=0.1:0.9:9; `:log` may follow")
         };
         let (key, list) = text.split_once('=').ok_or_else(|| refuse("has no `=`".into()))?;
         let key = match key.trim() {
             short @ ("density" | "pattern" | "script") => format!("seeding.{short}"),
             key => key.to_owned(),
         };
+        let range = list.trim_end().strip_suffix(":log");
         let numbers: Option<Vec<f64>> =
-            list.split(':').map(|part| part.trim().parse().ok()).collect();
+            range.unwrap_or(list).split(':').map(|part| part.trim().parse().ok()).collect();
         let values = match numbers.as_deref() {
             Some(&[low, high, count]) if low.is_finite() && high.is_finite() => {
                 if count.fract() != 0.0 || !(1.0..=MOST_VALUES as f64).contains(&count) {
@@ -37,7 +39,15 @@ impl FromStr for Vary {
                         "asks for {count} values: the count is a whole number from 1 to {MOST_VALUES}"
                     )));
                 }
-                evenly_spaced(low, high, count as u64)
+                match range {
+                    None => evenly_spaced(low, high, count as u64),
+                    Some(_) if low > 0.0 && high > 0.0 => in_equal_ratios(low, high, count as u64),
+                    Some(_) => {
+                        return Err(refuse(
+                            "has an end that is not above 0, and so has no logarithm".into(),
+                        ));
+                    }
+                }
             }
             Some([_, _, ..]) => return Err(refuse("is not of the form low:high:count".into())),
             _ => split_list(list),
@@ -50,7 +60,7 @@ impl FromStr for Vary {
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(refuse(format!("gives `{}` twice", pair[0])));
         }
-        Ok(Vary { key, values })
+        Ok(Vary { key, values, is_logarithmic: range.is_some() && numbers.is_some() })
     }
 }
 
@@ -63,6 +73,16 @@ fn evenly_spaced(low: f64, high: f64, count: u64) -> Vec<String> {
         let rounded: f64 = format!("{exact:.decimals$}").parse().unwrap_or(exact);
         // Adding 0 turns -0 into 0.
         (rounded + 0.0).to_string()
+    };
+    (0..count).map(value).collect()
+}
+
+/// To six digits, which also hides how machines differ in the last digits of a power.
+fn in_equal_ratios(low: f64, high: f64, count: u64) -> Vec<String> {
+    let value = |step: u64| {
+        let exact =
+            (low.ln() + (high.ln() - low.ln()) * step as f64 / (count - 1).max(1) as f64).exp();
+        format!("{exact:.5e}").parse().unwrap_or(exact).to_string()
     };
     (0..count).map(value).collect()
 }

@@ -6,17 +6,24 @@
 pub(super) mod course;
 
 use crate::analysis::budget::{Budget, GaveUp, Halt};
+use crate::analysis::growth::{self, Emitter};
 use crate::analysis::objects::catalog::{Catalog, Object};
 use crate::analysis::objects::points::{self, DisjointSets, Point};
 use course::{Course, STRIDE};
 
+const FIRST_GROWTH_LOOK: u64 = 1200;
+
 /// What a pattern has become at `generation`, and stays for ever.
 pub(super) struct Ash {
     pub generation: u64,
+    /// The generation from which its population has been periodic, to within a stride.
+    pub quiet_since: u64,
+    /// All but what the emitters are made of, or have emitted in their steady state.
     pub objects: Vec<Object>,
+    pub emitters: Vec<Emitter>,
 }
 
-enum Verdict {
+pub(super) enum Verdict {
     Settled(Vec<Object>),
     /// Everything repeats, but a spaceship may yet hit something.
     OnCollisionCourse,
@@ -31,23 +38,33 @@ pub(super) fn settle(
     budget: &Budget,
 ) -> Result<Ash, Halt> {
     let contact = 2 * u64::from(course.probe.rule().range());
-    let mut populations = vec![course.population()];
-    let limit = budget.population_limit(course.probe.rule(), populations[0]);
-    let (mut failures, mut next_look) = (0, 0);
+    let limit = budget.population_limit(course.probe.rule(), course.population());
+    let (mut failures, mut next_look, mut next_growth_look) = (0, 0, FIRST_GROWTH_LOOK);
     loop {
-        let (generation, population) = (course.generation(), populations[populations.len() - 1]);
+        let (generation, population) = (course.generation(), course.population());
         if population == 0 {
-            return Ok(Ash { generation, objects: Vec::new() });
+            return Ok(Ash {
+                generation,
+                quiet_since: generation,
+                objects: Vec::new(),
+                emitters: Vec::new(),
+            });
+        }
+        let is_last = generation >= budget.generations;
+        if generation >= next_growth_look || is_last || population > limit {
+            next_growth_look = generation + generation / 2;
+            if let Some(ash) = growth::prove(course, catalog)? {
+                return Ok(ash);
+            }
         }
         if population > limit {
             return Err(GaveUp::Population { limit, generation }.into());
         }
-        let is_last = generation >= budget.generations;
         if generation >= next_look || is_last {
             next_look = generation + generation / 64;
             // Oscillators of many periods never give a steady population, so the last look is made anyway.
             let last_resort = is_last.then_some(generation / STRIDE / 16);
-            if let Some(period) = apparent_period(&populations).or(last_resort) {
+            if let Some(period) = apparent_period(course.populations()).or(last_resort) {
                 // After each failure, allow for longer periods and for objects in scattered pieces.
                 let longest = ((period * STRIDE) << failures.min(20)).min(generation);
                 let cells = course.points();
@@ -59,7 +76,15 @@ pub(super) fn settle(
                     }
                 }
                 match verdict {
-                    Verdict::Settled(objects) => return Ok(Ash { generation, objects }),
+                    Verdict::Settled(objects) => {
+                        let (series, period) = (course.populations(), period.max(1) as usize);
+                        let unsteady = (period..series.len())
+                            .rev()
+                            .find(|&at| series[at] != series[at - period]);
+                        let quiet_since =
+                            unsteady.map_or(0, |at| (at + 1 - period) as u64 * STRIDE);
+                        return Ok(Ash { generation, quiet_since, objects, emitters: Vec::new() });
+                    }
                     Verdict::OnCollisionCourse => next_look += 4 * STRIDE + generation / 16,
                     Verdict::Restless => {
                         failures += 1;
@@ -72,12 +97,11 @@ pub(super) fn settle(
             return Err(GaveUp::Generations.into());
         }
         course.advance()?;
-        populations.push(course.population());
     }
 }
 
 /// The shortest period with which the end of the series has repeated a few times.
-fn apparent_period(series: &[u64]) -> Option<u64> {
+pub(super) fn apparent_period(series: &[u64]) -> Option<u64> {
     let repeats = |period: usize| {
         let latest = series.len() - (period + 2)..series.len();
         latest.rev().all(|at| series[at] == series[at - period])
@@ -87,7 +111,7 @@ fn apparent_period(series: &[u64]) -> Option<u64> {
 
 /// Cells at most `contact` apart may share a neighbour; those at most `reach` apart are taken to
 /// belong to one object.
-fn examine(
+pub(super) fn examine(
     cells: &[Point],
     contact: u64,
     reach: u64,

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::gcd;
 use crate::analysis::objects::names::common_name;
 use crate::analysis::probe::Motion;
 use crate::base::{Grid, Rect};
@@ -21,6 +20,9 @@ pub(super) enum Kind {
     Spaceship,
     Dies,
     Stabilizes,
+    Gun,
+    Puffer,
+    Replicator,
     Unknown,
 }
 
@@ -32,6 +34,9 @@ impl Kind {
             Kind::Spaceship => "spaceship",
             Kind::Dies => "dies",
             Kind::Stabilizes => "stabilizes",
+            Kind::Gun => "gun",
+            Kind::Puffer => "puffer",
+            Kind::Replicator => "replicator",
             Kind::Unknown => "unknown",
         }
     }
@@ -64,6 +69,16 @@ pub(crate) struct Identity {
     pub(super) rules: Option<[String; 2]>,
     /// What it leaves: apgcodes and their counts, commonest first.
     pub(super) objects: Vec<(String, u64)>,
+    /// The same for what its guns and puffers emit in a period, and how many there are of those.
+    pub(super) emits: Vec<(String, u64)>,
+    pub(super) emitters: Option<u64>,
+    /// How many a replicator becomes.
+    pub(super) copies: Option<u64>,
+    /// The generations until it is itself again, if it may be turned or mirrored.
+    pub(super) modulus: Option<u64>,
+    /// Of the cells that are ever alive, the share that change.
+    pub(super) volatility: Option<f64>,
+    pub(super) symmetry: Option<String>,
 }
 
 impl Identity {
@@ -86,7 +101,22 @@ impl Identity {
             apgcode: None,
             rules: None,
             objects: Vec::new(),
+            emits: Vec::new(),
+            emitters: None,
+            copies: None,
+            modulus: None,
+            volatility: None,
+            symmetry: None,
         }
+    }
+
+    /// Whether it is itself again after its period, maybe in another place.
+    pub fn repeats(&self) -> bool {
+        matches!(self.kind, Kind::Oscillator | Kind::Spaceship)
+    }
+
+    pub fn motion(&self) -> Option<Motion> {
+        self.motion
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -117,14 +147,20 @@ impl Identity {
                 "displacement",
                 moving.map(|m| format!("({}, {})", m.displacement[0], m.displacement[1])),
             ),
-            ("speed", moving.map(speed)),
+            ("speed", moving.and_then(|motion| motion.speed())),
+            ("mod", self.modulus.map(|modulus| modulus.to_string())),
+            ("emits", Some(self.listed(&self.emits)).filter(|list| !list.is_empty())),
+            ("emitters", self.emitters.filter(|&count| count > 1).map(|count| count.to_string())),
+            ("copies", self.copies.map(|count| count.to_string())),
             ("population", Some(population)),
             ("bounding box", size.map(|[width, height]| format!("{width}x{height}"))),
             ("heat", self.heat.map(|heat| ((heat * 100.0).round() / 100.0).to_string())),
+            ("volatility", self.volatility.map(|share| format!("{share:.2}"))),
+            ("symmetry", self.symmetry.clone()),
             ("apgcode", self.apgcode.clone()),
             (
                 if self.lifespan.is_some() { "leaves" } else { "made of" },
-                Some(self.leavings()).filter(|list| !list.is_empty()),
+                Some(self.listed(&self.objects)).filter(|list| !list.is_empty()),
             ),
             ("min rule", self.rules.as_ref().map(|[min, _]| min.clone())),
             ("max rule", self.rules.as_ref().map(|[_, max]| max.clone())),
@@ -133,7 +169,13 @@ impl Identity {
     }
 
     pub fn to_json(&self) -> Value {
-        let objects = self.objects.iter().map(|(code, count)| (code.clone(), json!(count)));
+        let counts = |objects: &[(String, u64)]| {
+            (!objects.is_empty()).then(|| {
+                Value::Object(
+                    objects.iter().map(|(code, count)| (code.clone(), json!(count))).collect(),
+                )
+            })
+        };
         json!({
             "kind": self.kind.name(),
             "reason": self.reason,
@@ -141,7 +183,7 @@ impl Identity {
             "rule": self.rule_and_grid(),
             "period": self.period,
             "displacement": self.motion.map(|motion| motion.displacement),
-            "speed": self.motion.filter(Motion::moves).map(speed),
+            "speed": self.motion.and_then(|motion| motion.speed()),
             "lifespan": self.lifespan,
             "population": self.population,
             "population_range": self.population_range,
@@ -150,9 +192,15 @@ impl Identity {
             "extent": self.extent,
             "heat": self.heat,
             "apgcode": self.apgcode,
-            "objects": (!self.objects.is_empty()).then(|| Value::Object(objects.collect())),
+            "objects": counts(&self.objects),
             "min_rule": self.rules.as_ref().map(|[min, _]| min),
             "max_rule": self.rules.as_ref().map(|[_, max]| max),
+            "mod": self.modulus,
+            "volatility": self.volatility,
+            "symmetry": self.symmetry,
+            "emits": counts(&self.emits),
+            "emitters": self.emitters,
+            "copies": self.copies,
         })
     }
 
@@ -164,12 +212,12 @@ impl Identity {
         self.rule.label() + &self.grid.suffix()
     }
 
-    fn leavings(&self) -> String {
+    fn listed(&self, objects: &[(String, u64)]) -> String {
         let entry = |(code, count): &(String, u64)| {
             format!("{count} {}", common_name(&self.rule, code).unwrap_or(code))
         };
-        let mut entries: Vec<_> = self.objects.iter().take(LISTED_OBJECTS).map(entry).collect();
-        let others: u64 = self.objects.iter().skip(LISTED_OBJECTS).map(|(_, count)| count).sum();
+        let mut entries: Vec<_> = objects.iter().take(LISTED_OBJECTS).map(entry).collect();
+        let others: u64 = objects.iter().skip(LISTED_OBJECTS).map(|(_, count)| count).sum();
         entries.extend((others > 0).then(|| format!("and {others} more")));
         entries.join(", ")
     }
@@ -179,37 +227,5 @@ impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = self.facts().into_iter().map(|(label, value)| format!("{label:<14}{value}"));
         f.write_str(&lines.collect::<Vec<_>>().join("\n"))
-    }
-}
-
-/// Such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`, in lowest terms.
-fn speed(motion: Motion) -> String {
-    let [dx, dy] = motion.displacement.map(i64::unsigned_abs);
-    let common = gcd(gcd(dx, dy), motion.period);
-    let (far, near, period) = (dx.max(dy) / common, dx.min(dy) / common, motion.period / common);
-    let multiple = if far == 1 { String::new() } else { far.to_string() };
-    let fraction = if period == 1 { "c".into() } else { format!("c/{period}") };
-    match near {
-        0 => format!("{multiple}{fraction} orthogonal"),
-        _ if near == far => format!("{multiple}{fraction} diagonal"),
-        _ => format!("({far},{near}){fraction} oblique"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn speeds_are_in_lowest_terms() {
-        for (displacement, period, text) in [
-            ([-1, 1], 4, "c/4 diagonal"),
-            ([0, -2], 4, "c/2 orthogonal"),
-            ([2, 0], 5, "2c/5 orthogonal"),
-            ([1, 0], 1, "c orthogonal"),
-            ([-1, 2], 6, "(2,1)c/6 oblique"),
-        ] {
-            assert_eq!(speed(Motion { period, displacement }), text);
-        }
     }
 }

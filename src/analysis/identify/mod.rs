@@ -3,24 +3,29 @@
 mod identity;
 mod lifespan;
 mod rule_range;
+mod shape;
 
 use crate::analysis::ash::course::Course;
-use crate::analysis::ash::settle;
+use crate::analysis::ash::{Ash, settle};
 use crate::analysis::budget::{Budget, GaveUp, Halt};
-use crate::analysis::census::Tally;
+use crate::analysis::growth::replicator::{Replicator, replicator};
 use crate::analysis::metrics::figures::difference;
 use crate::analysis::objects::apgcode::{Apgcode, Symmetries};
 use crate::analysis::objects::catalog::Catalog;
-use crate::analysis::probe::{Motion, Probe};
-use crate::base::{Cancel, Grid, Rect, Result, Settings, Topology};
+use crate::analysis::probe::{Motion, Probe, lcm};
+use crate::analysis::tally::Tally;
+use crate::base::{Cancel, Grid, Lattice, Rect, Result, Settings, Topology};
 use crate::cells::Cells;
 use crate::rule::Rule;
-use identity::{Identity, Kind};
+pub(crate) use identity::Identity;
+use identity::Kind;
 use lifespan::{history, widen};
 use rule_range::RuleRange;
 
 /// Periods up to this one are looked for before the pattern is searched for separate objects.
 const SHORT_PERIOD: u64 = 1024;
+/// A pattern may take this many generations to become a replicator.
+const REPLICATOR_WAIT: u64 = 16;
 
 /// What `cells` do on the unbounded plane. Raising `cancel` makes the answer `unknown`.
 pub(crate) fn identify(
@@ -72,7 +77,8 @@ fn is_clear_of_edges(free: &Identity, grid: Grid, range: u64) -> bool {
 type Method = fn(&mut Probe, &Cells, &Budget, &mut Identity) -> Result<(), Halt>;
 
 fn answer(mut probe: Probe, cells: &Cells, budget: &Budget, method: Method) -> Result<Identity> {
-    let unknown = Identity::unknown(probe.rule(), probe.grid(), cells);
+    let symmetry = shape::symmetry(cells).filter(|_| probe.rule().lattice() == Lattice::Square);
+    let unknown = Identity { symmetry, ..Identity::unknown(probe.rule(), probe.grid(), cells) };
     let mut identity = unknown.clone();
     match method(&mut probe, cells, budget, &mut identity) {
         Ok(()) => Ok(identity),
@@ -91,17 +97,35 @@ fn on_the_plane(
     if let Some(motion) = probe.motion(cells, budget.generations.min(SHORT_PERIOD), crowd)? {
         return describe_cycle(probe, cells, motion, identity);
     }
+    if let Some(found) = replicator(probe, cells, budget.generations)? {
+        describe_replicator(found, identity);
+        return Ok(());
+    }
     let mut catalog = Catalog::new(probe.twin()?);
     let mut course = Course::new(probe.twin()?, None);
-    course.probe.load(cells)?;
+    course.start(cells)?;
     let ash = match settle(&mut course, &mut catalog, budget) {
-        // Settling has to see a cycle several times, but one return to the start is a proof.
-        Err(Halt::GaveUp(GaveUp::Generations)) => {
-            let motion = probe.motion(cells, budget.generations, crowd)?;
-            return describe_cycle(probe, cells, motion.ok_or(GaveUp::Generations)?, identity);
+        Err(Halt::GaveUp(why)) if why != GaveUp::Cancelled => {
+            for wait in (1..=REPLICATOR_WAIT).map(|pulses| pulses * course.probe.pulse()) {
+                let later = probe.after(cells, wait)?;
+                if let Some(found) = replicator(probe, &later, budget.generations)? {
+                    describe_replicator(found, identity);
+                    return Ok(());
+                }
+            }
+            // Settling has to see a cycle several times, but one return to the start is a proof.
+            let motion = if why == GaveUp::Generations {
+                probe.motion(cells, budget.generations, crowd)?
+            } else {
+                None
+            };
+            return describe_cycle(probe, cells, motion.ok_or(why)?, identity);
         }
         other => other?,
     };
+    if !ash.emitters.is_empty() {
+        return describe_growth(probe, &mut catalog, &ash, identity);
+    }
     let history = history(probe, cells, &ash)?;
     let motions: Vec<_> = ash.objects.iter().map(|object| object.orbit.motion).collect();
     let period = motions.iter().try_fold(1, |period, motion| lcm(period, motion.period));
@@ -121,8 +145,8 @@ fn on_the_plane(
     }
 
     let mut tally = Tally::default();
-    tally.add(&ash, &mut catalog, 0)?;
-    identity.objects = tally.ranked().map(|(code, found)| (code.to_owned(), found.count)).collect();
+    tally.add(&ash.objects, &mut catalog, 0)?;
+    identity.objects = counted(&tally);
     identity.period = period.filter(|_| !motions.is_empty());
     identity.motion = together;
     identity.rules = history.rules;
@@ -208,7 +232,7 @@ fn describe_cycle(
     let mut rules = RuleRange::new(probe.rule()).filter(|_| is_free);
     let (mut population, mut largest, mut changes) = ([u64::MAX, 0], [0; 2], 0);
     let mut phase = cells.clone();
-    let mut swept = cells.bbox();
+    let (mut swept, mut changing, mut covered) = (cells.bbox(), Cells::default(), cells.clone());
     probe.load(cells)?;
     for generation in 0..motion.period {
         widen(&mut population, phase.population());
@@ -222,7 +246,19 @@ fn describe_cycle(
         }
         probe.advance(1)?;
         let next = probe.cells();
-        changes += difference(&phase, &next).population();
+        let changed = difference(&phase, &next);
+        changes += changed.population();
+        if !motion.moves() {
+            changing.overlay(&changed);
+            covered.overlay(&next);
+        }
+        if identity.modulus.is_none()
+            && is_free
+            && motion.period.is_multiple_of(generation + 1)
+            && symmetries.relate(cells, &next)
+        {
+            identity.modulus = Some(generation + 1);
+        }
         swept = swept.into_iter().chain(next.bbox()).reduce(Rect::union);
         phase = next;
     }
@@ -238,15 +274,39 @@ fn describe_cycle(
     identity.period = Some(motion.period);
     identity.population_range = Some(population);
     identity.heat = Some(changes as f64 / motion.period as f64);
+    identity.volatility = (!motion.moves())
+        .then(|| changing.population() as f64 / covered.population().max(1) as f64);
     identity.apgcode = code.map(|code| code.finish(motion, cells.population()));
     identity.rules = rules.and_then(|rules| rules.finish());
     Ok(())
 }
 
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+fn describe_replicator(found: Replicator, identity: &mut Identity) {
+    (identity.kind, identity.copies) = (Kind::Replicator, Some(found.copies));
+    (identity.period, identity.motion) = (Some(found.motion.period), Some(found.motion));
 }
 
-fn lcm(a: u64, b: u64) -> Option<u64> {
-    (a / gcd(a, b)).checked_mul(b)
+/// By the first of its emitters, and by what all of them emit.
+fn describe_growth(
+    probe: &mut Probe,
+    catalog: &mut Catalog,
+    ash: &Ash,
+    identity: &mut Identity,
+) -> Result<(), Halt> {
+    let (first, mut emitted) = (&ash.emitters[0], Tally::default());
+    for emitter in
+        ash.emitters.iter().filter(|emitter| emitter.motion.period == first.motion.period)
+    {
+        emitted.add(&emitter.emitted, catalog, 0)?;
+    }
+    identity.kind = if first.motion.moves() { Kind::Puffer } else { Kind::Gun };
+    (identity.period, identity.motion) = (Some(first.motion.period), Some(first.motion));
+    identity.emitters = Some(ash.emitters.len() as u64);
+    identity.emits = counted(&emitted);
+    identity.apgcode = Some(first.apgcode(probe)?);
+    Ok(())
+}
+
+fn counted(tally: &Tally) -> Vec<(String, u64)> {
+    tally.ranked().map(|(code, found)| (code.to_owned(), found.count)).collect()
 }

@@ -40,6 +40,9 @@ pub(crate) trait Specimen {
 
     /// Whether each board follows from the one before it and from nothing else.
     fn is_closed(&self) -> bool;
+
+    /// Whether it has to go through every generation, even of a cycle that is known.
+    fn is_watched(&self) -> bool;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,7 +91,9 @@ pub(crate) fn observe(specimen: &mut impl Specimen, generations: u64) -> Result<
             break;
         }
         trail.push(specimen.universe().fingerprint());
-        if let Some(cycle) = (is_closed && trail.has_looped()).then(|| trail.cycle(true)).flatten()
+        if let Some(cycle) = (is_closed && !specimen.is_watched() && trail.has_looped())
+            .then(|| trail.cycle(true))
+            .flatten()
         {
             // Whole turns of the cycle change nothing but the generation.
             let left = generations - done;

@@ -3,7 +3,7 @@
 use crate::analysis::probe::Motion;
 use crate::base::{Lattice, Rect};
 use crate::cells::Cells;
-use crate::pattern::wechsler;
+use crate::pattern::{generations_layers, wechsler};
 use crate::rule::Rule;
 
 /// A larger object is "oversized", and is named by its kind alone, as in `ov_p30`.
@@ -13,11 +13,34 @@ const LONGEST_SIDE: u64 = 1000;
 pub(in crate::analysis) struct Symmetries {
     lattice: Lattice,
     motions: Vec<(bool, usize)>,
+    generations_states: u16,
 }
 
 impl Symmetries {
     pub fn of(rule: &Rule) -> Symmetries {
-        Symmetries { lattice: rule.lattice(), motions: rule.symmetries() }
+        Symmetries {
+            lattice: rule.lattice(),
+            motions: rule.symmetries(),
+            generations_states: rule.generations_states().unwrap_or(2),
+        }
+    }
+
+    /// Whether one of them, with a move, takes `cells` to `other`.
+    pub fn relate(&self, cells: &Cells, other: &Cells) -> bool {
+        let code = |cells: &[(i64, i64, u8)]| wechsler(cells, self.lattice);
+        let size = |cells: &Cells| {
+            cells
+                .bbox()
+                .map(|bbox| bbox.width.max(bbox.height))
+                .filter(|&side| side <= LONGEST_SIDE)
+        };
+        cells.population() == other.population()
+            && size(cells).is_some()
+            && size(other).is_some()
+            && {
+                let wanted = code(&near_the_origin(other));
+                self.images(&near_the_origin(cells)).any(|image| code(&image) == wanted)
+            }
     }
 
     /// What each makes of `cells`, which must be near the origin.
@@ -50,9 +73,13 @@ impl<'a> Apgcode<'a> {
     /// The shortest code wins, and of those the first in ASCII order.
     pub fn consider(&mut self, phase: &Cells) {
         let fits = |bbox: &Rect| bbox.width.max(bbox.height) <= LONGEST_SIDE;
-        let Some(corner) = phase.bbox().filter(fits) else { return };
+        if phase.bbox().filter(fits).is_none() {
+            return;
+        }
+        let layers = generations_layers(self.symmetries.generations_states);
+        let layers = |state| layers.as_ref().map_or(state, |layers| layers(state));
         let cells = Vec::from_iter(
-            phase.iter().map(|(x, y, state)| (x - (corner.x & -2), y - (corner.y & -2), state)),
+            near_the_origin(phase).into_iter().map(|(x, y, state)| (x, y, layers(state))),
         );
         let codes =
             self.symmetries.images(&cells).map(|image| wechsler(&image, self.symmetries.lattice));
@@ -70,4 +97,10 @@ impl<'a> Apgcode<'a> {
             None => format!("ov_{prefix}"),
         }
     }
+}
+
+/// Moved by even distances, which keep a triangle's direction.
+fn near_the_origin(cells: &Cells) -> Vec<(i64, i64, u8)> {
+    let corner = cells.bbox().unwrap_or_default();
+    cells.iter().map(|(x, y, state)| (x - (corner.x & -2), y - (corner.y & -2), state)).collect()
 }

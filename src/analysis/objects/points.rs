@@ -23,7 +23,7 @@ pub(in crate::analysis) fn from_cells(cells: &Cells) -> Vec<Point> {
     points
 }
 
-pub(super) fn to_cells(points: &[Point]) -> Cells {
+pub(in crate::analysis) fn to_cells(points: &[Point]) -> Cells {
     points.iter().map(|point| (point.x, point.y, point.state)).collect()
 }
 

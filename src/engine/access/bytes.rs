@@ -1,9 +1,9 @@
 //! Showing, changing and copying the cells of any engine that has its states in rows of bytes.
 
 use super::scan::{self, Scan};
-use super::strip::{Strip, plane_of_bytes};
+use super::strip::Strip;
 use crate::base::{Count, Rect, Sample, Viewport};
-use crate::cells::{Cells, TILE};
+use crate::cells::{Cells, TILE, plane_of_bytes};
 use crate::engine::{Edit, Snapshot, View, fold_hash};
 
 pub(in crate::engine) trait ByteRows {

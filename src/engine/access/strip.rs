@@ -1,22 +1,6 @@
 //! Up to 64 cells of a row as bit planes: the form in which engines read and write in bulk.
 
-use crate::cells::Tile;
-
-/// Bit `plane` of the first 64 of `states`.
-#[inline]
-pub(in crate::engine) fn plane_of_bytes(states: &[u8], plane: usize) -> u64 {
-    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-    let mut padded = [[0; 8]; 8];
-    match states.first_chunk::<64>() {
-        Some(whole) => padded.as_flattened_mut().copy_from_slice(whole),
-        None => padded.as_flattened_mut()[..states.len()].copy_from_slice(states),
-    }
-    // The multiplication collects the low bit of each byte in the top byte.
-    let pack = |bytes| {
-        (u64::from_le_bytes(bytes) >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    };
-    u64::from_le_bytes(padded.map(|bytes| pack(bytes) as u8))
-}
+use crate::cells::{Tile, bytes_of_planes, plane_of_bytes};
 
 /// Bit `x` of word `p` is bit `p` of cell `x`'s state.
 #[derive(Clone, Copy, Default)]
@@ -43,10 +27,9 @@ impl Strip {
 
     /// Copies the cells that are not in state 0 over `states`.
     pub fn paint_bytes(&self, states: &mut [u8]) {
-        let length = states.len();
-        crate::base::set_bits(self.occupied())
-            .take_while(|&x| x < length)
-            .for_each(|x| states[x] = self.state(x));
+        for (state, own) in states.iter_mut().zip(bytes_of_planes(self.0.into_iter())) {
+            *state = if own == 0 { *state } else { own };
+        }
     }
 
     #[inline]

@@ -17,8 +17,8 @@ impl Universe {
         generation.saturating_u64().min(self.frame().rect().height - 1) as i64
     }
 
-    /// Calls `look` with what is shown.
-    pub(crate) fn shown<T>(&self, look: impl FnOnce(&Universe) -> T) -> T {
+    /// Calls `look` with what pictures and files show: itself, or in one dimension its history.
+    pub fn shown<T>(&self, look: impl FnOnce(&Universe) -> T) -> T {
         if self.rule().is_a_line() { look(&self.history()) } else { look(self) }
     }
 

@@ -1,5 +1,6 @@
 //! A board under a rule.
 
+mod arrays;
 mod colors;
 mod fields;
 mod history;

@@ -4,7 +4,7 @@ mod params;
 mod pattern;
 mod rule;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -59,12 +59,14 @@ impl<'a> Loader<'a> {
         }
         let folder = match &source.location {
             Location::Disk(path) => path.parent().map(Path::to_owned),
+            Location::Inline => Some(PathBuf::new()),
             _ => None,
         };
         let host = Host {
             seed: self.seed,
             stream,
             folder,
+            finder: self.config.finder().clone(),
             budget: self.budget(),
             print: Arc::clone(&self.print),
         };

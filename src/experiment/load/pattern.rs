@@ -5,12 +5,17 @@ use crate::base::{Error, Grid, Rect, Result};
 use crate::config::{Config, Given, Origin, Precedence};
 use crate::experiment::wording::describe;
 use crate::files::{FileKind, Source};
-use crate::pattern::Pattern;
+use crate::pattern::{Board, Pattern, Raster, Reading};
+use crate::render::Palette;
 use crate::rule::Rule;
 
 pub(in crate::experiment) struct PatternFile {
     pub pattern: Pattern,
     pub source: Source,
+    /// An array or a picture, in which case the pattern is empty.
+    raster: Option<Raster>,
+    /// What that is under the rule, once the rule is known.
+    pub board: Option<Board>,
     /// Where it stands in a config, if it is the board of a saved experiment.
     saved_at: Option<Origin>,
     /// The header's rule, without its suffix.
@@ -40,7 +45,11 @@ impl PatternFile {
     }
 
     fn parse(source: Source, precedence: Precedence) -> Result<PatternFile> {
-        let mut pattern = Pattern::from_file_named(&source.bytes, &source.stem())?;
+        let raster = Raster::read(&source.bytes)?;
+        let mut pattern = match raster {
+            Some(_) => Pattern::default(),
+            None => Pattern::from_file_named(&source.bytes, &source.stem())?,
+        };
         pattern.drop_remark_after_rule(|rule, is_set_off| {
             let name = |text| Grid::split_suffix(text).map(|(name, _)| name);
             let is_a_rule = |text| name(text).and_then(Rule::parse).is_ok();
@@ -58,7 +67,27 @@ impl PatternFile {
             .map(|quote| Grid::split_suffix(&quote.text).map_err(|error| quote.locate(error)));
         let (text, grid) = header.transpose()?.unwrap_or_default();
         let rule_text = Some(text.to_owned()).filter(|text| !text.is_empty());
-        Ok(PatternFile { pattern, source, saved_at: None, rule_text, grid, precedence })
+        Ok(PatternFile {
+            pattern,
+            source,
+            raster,
+            board: None,
+            saved_at: None,
+            rule_text,
+            grid,
+            precedence,
+        })
+    }
+
+    /// Settles what depends on the rule.
+    pub fn read_under(&mut self, rule: &Rule, palette: &Palette) -> Result<()> {
+        self.pattern = std::mem::take(&mut self.pattern)
+            .under_generations(rule.generations_states().unwrap_or(2));
+        let Some(raster) = self.raster.take() else { return Ok(()) };
+        let colors = palette.first(if rule.has_states() { rule.states() } else { 0 });
+        let reading = Reading { colors, fields: rule.fields(), field: rule.field_for_states() };
+        self.board = Some(raster.board(&reading).map_err(|error| self.blame(error))?);
+        Ok(())
     }
 
     pub fn is_saved(&self) -> bool {
@@ -103,6 +132,11 @@ impl PatternFile {
     /// What the reader assumed, and what in the header was overridden.
     pub fn notices(&self, chosen: &LoadedRule, grid: Grid, config: &Config) -> Vec<String> {
         let mut notices = self.pattern.notices().to_vec();
+        let ignored = self.board.iter().flat_map(|board| &board.ignored);
+        notices.extend(
+            ignored
+                .map(|name| format!("ignoring its array `{name}`, which is no field of the rule")),
+        );
         if let Some(text) = &self.rule_text {
             let names = [
                 Some(chosen.text.clone()),

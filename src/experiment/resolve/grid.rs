@@ -33,6 +33,13 @@ impl<'a> Draft<'a> {
         }
     }
 
+    fn apply_header(&mut self, file: Option<&PatternFile>, is_a_line: bool) {
+        self.apply_suffix(file.and_then(|file| file.grid));
+        if let Some([width, height]) = file.and_then(|file| Some(file.board.as_ref()?.size)) {
+            self.size = (width as u64, if is_a_line { self.size.1 } else { height as u64 });
+        }
+    }
+
     /// The first script has the last word.
     fn apply_plugins(&mut self, scripts: &[&Script], precedence: Precedence) {
         for script in scripts.iter().rev().filter(|script| script.precedence == precedence) {
@@ -75,26 +82,25 @@ pub(super) fn choose(
     notices: &mut Vec<String>,
 ) -> Result<Shape> {
     let (options, written, suffix) = (config.options(), config.written(), rule.grid);
-    let header = |precedence| {
-        pattern.filter(|file| file.precedence == precedence).and_then(|file| file.grid)
-    };
+    let header = |precedence| pattern.filter(|file| file.precedence == precedence);
     let written_suffix = match &written.rule {
         Some(rule) => Grid::split_suffix(&rule.value).map_err(|error| rule.origin.blame(error))?.1,
         None => None,
     };
-    let is_pattern = config.pattern_file().is_some();
+    let is_pattern =
+        config.pattern_file().is_some() && pattern.is_none_or(|file| file.board.is_none());
     let has_an_end = rule.rule.model().is_some_and(|model| model.margolus_table().is_none());
     let topology = if is_pattern && !has_an_end { Topology::Unbounded } else { Topology::Torus };
     let mut draft = Draft { topology, size: config.dims(), suffix: None, last_key: None };
 
     draft.apply_plugins(scripts, Precedence::Config);
-    draft.apply_suffix(header(Precedence::Config));
+    draft.apply_header(header(Precedence::Config), rule.rule.is_a_line());
     draft.apply_suffix(suffix.filter(|_| precedence == Precedence::Config));
     draft.apply_keys(written);
     // Pasting `B3/S23:T30,20` into a config must work, whatever its other lines say.
     draft.apply_suffix(written_suffix);
     draft.apply_plugins(scripts, Precedence::CommandLine);
-    draft.apply_suffix(header(Precedence::CommandLine));
+    draft.apply_header(header(Precedence::CommandLine), rule.rule.is_a_line());
     draft.apply_suffix(suffix.filter(|_| precedence == Precedence::CommandLine));
     if is_pattern && options.dims.is_some() && (options.rule.is_none() || suffix.is_none()) {
         draft.topology = Topology::Torus;

@@ -96,6 +96,7 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
     let palette =
         colors::palette(loader, &rule.rule, rule_beats_config && rule.source.is_some(), &order)?;
 
+    seeding.pattern.iter_mut().try_for_each(|file| file.read_under(&rule.rule, &palette))?;
     let streams = written.streams.as_ref().filter(|_| options.plugins.is_none());
     for (at, name) in config.get(|keys| &keys.plugins).into_iter().flatten().enumerate() {
         let saved_stream = streams.and_then(|streams| streams.get(at).copied());

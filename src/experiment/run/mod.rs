@@ -1,5 +1,6 @@
 //! Running: long jumps on the engine, with the hooks in between.
 
+mod curves;
 mod hooks;
 mod records;
 mod resume;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use super::Experiment;
 use crate::base::{Cancel, Count, EngineKind, Result};
 use crate::script::Hook;
+pub use curves::Curves;
 use records::Records;
 pub(crate) use records::{Record, Series};
 
@@ -67,6 +69,11 @@ impl Experiment {
     /// Whether any plugin has an `on_generation`.
     pub(crate) fn has_hooks(&self) -> bool {
         self.plugins.with(Hook::OnGeneration).next().is_some()
+    }
+
+    /// The fewest generations between two calls of one `on_generation`.
+    pub(crate) fn hook_interval(&self) -> Option<u64> {
+        self.plugins.with(Hook::OnGeneration).map(|plugin| plugin.every()).min()
     }
 
     /// Whether Lua is called for every cell.

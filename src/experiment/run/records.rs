@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::Curves;
 use crate::base::Count;
 
 /// How many records wait to be taken before the oldest are dropped.
@@ -14,6 +15,8 @@ pub(crate) struct Series {
     pub last: f64,
     /// When `last` was recorded.
     pub generation: Count,
+    /// In how many generations it was recorded.
+    pub times: u64,
 }
 
 /// One call of `grid:record`.
@@ -30,13 +33,22 @@ pub(in crate::experiment) struct Records {
     /// In the order in which they first appeared.
     pub series: Vec<Series>,
     pub backlog: VecDeque<Record>,
+    /// Every record, once a program has asked for that.
+    pub curves: Option<Curves>,
 }
 
 impl Records {
     pub fn add(&mut self, generation: &Count, name: String, value: f64) {
         let known = self.series.iter().position(|series| series.name == name);
         let series = known.unwrap_or(self.series.len());
-        let latest = Series { name, last: value, generation: generation.clone() };
+        let times = self
+            .series
+            .get(series)
+            .map_or(1, |before| before.times + u64::from(before.generation != *generation));
+        if let Some(curves) = &mut self.curves {
+            curves.add(generation.saturating_u64(), &name, value);
+        }
+        let latest = Series { name, last: value, generation: generation.clone(), times };
         match known {
             Some(index) => self.series[index] = latest,
             None => self.series.push(latest),

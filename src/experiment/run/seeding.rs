@@ -6,9 +6,9 @@ use crate::base::{Cancel, Error, Grid, Rect, Result};
 use crate::experiment::load::PatternFile;
 use crate::experiment::resolve::Seeding;
 use crate::experiment::spec::Fingerprint;
-use crate::experiment::wording::size_of;
+use crate::experiment::wording::{describe, size_of};
 use crate::experiment::{Experiment, interrupted};
-use crate::pattern::Pattern;
+use crate::pattern::{Board, Pattern};
 use crate::script::Hook;
 
 /// How many rows are read at a time to take a board's fingerprint.
@@ -22,7 +22,7 @@ impl Experiment {
         cancel: &Cancel,
     ) -> Result<()> {
         let mut fingerprint = DefaultHasher::new();
-        let Seeding { density, pattern, scripts } = seeding;
+        let Seeding { density, mut pattern, scripts } = seeding;
         let is_saved = pattern.as_ref().is_some_and(PatternFile::is_saved);
         if is_saved {
             self.set_up_again(&scripts, cancel)?;
@@ -31,9 +31,16 @@ impl Experiment {
         } else if self.universe.rule().is_a_line() && pattern.is_none() && scripts.is_empty() {
             self.universe.set(self.spec.area.width as i64 / 2, 0, 1)?;
         }
-        if let Some(file) = &pattern {
-            let alone = is_saved || density.is_none();
-            self.place(file, alone, &mut fingerprint).map_err(|error| file.blame(error))?;
+        self.spec.is_a_lone_pattern =
+            pattern.is_some() && !is_saved && density.is_none() && scripts.is_empty();
+        if let Some(file) = &mut pattern {
+            let placed = match file.board.take() {
+                Some(board) => {
+                    self.place_board(board).map(|()| file.source.bytes.hash(&mut fingerprint))
+                }
+                None => self.place(file, is_saved || density.is_none(), &mut fingerprint),
+            };
+            placed.map_err(|error| file.blame(error))?;
         }
         if is_saved || scripts.is_empty() {
             density.map(f64::to_bits).hash(&mut fingerprint);
@@ -103,6 +110,30 @@ impl Experiment {
             };
         }
         self.spec.description = Some(Pattern::default().with_description_of(&file.pattern));
+        Ok(())
+    }
+
+    /// In the middle of each finite side.
+    fn place_board(&mut self, board: Board) -> Result<()> {
+        let (grid, [width, height]) = (self.universe.grid(), board.size.map(|side| side as u64));
+        if self.universe.rule().is_a_line() && height > 1 {
+            return Err(Error::new(format!(
+                "a rule in one dimension starts from an array of one row, not {height}"
+            )));
+        } else if width > grid.rect().width || height > grid.rect().height {
+            let error = Error::new(format!(
+                "the board does not fit {}: it needs {width}x{height}",
+                describe(grid)
+            ));
+            return Err(error.help("without `--dims` or DIMS, the grid has its size"));
+        }
+        let start = |side: Option<u64>, own| side.map_or(0, |side| side / 2 - own / 2) as i64;
+        let (cells, fields) = board.at(start(grid.width(), width), start(grid.height(), height));
+        self.universe.overlay(&cells)?;
+        self.universe.write_fields(&fields);
+        if grid.dims().is_none() {
+            self.spec.first_view = view_around(fields.rect, self.spec.area, grid);
+        }
         Ok(())
     }
 

@@ -121,8 +121,11 @@ fn state(
         Value::Array(scripts.iter().map(|script| reference(&script.source, path).into()).collect())
     };
     let streams: Vec<u64> = experiment.plugins().further().map(|script| script.stream).collect();
+    let inline =
+        experiment.plugins().iter().find(|script| script.source.location == Location::Inline);
     let is_usual = streams.iter().copied().eq(1..=streams.len() as u64);
     table([
+        ("plugin", inline.map(|script| script.source.text().as_ref().into())),
         ("hooks_done", experiment.hooks_done().map(names)),
         ("stopping", experiment.is_stopping().then(|| true.into())),
         ("streams", (!is_usual).then(|| streams.to_toml())),

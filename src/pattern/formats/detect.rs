@@ -3,7 +3,7 @@
 use super::lines::{Piece, lines};
 use super::{dblife, plaintext, rle};
 use crate::base::{Error, Result};
-use crate::pattern::is_apgcode;
+use crate::pattern::{is_apgcode, soup};
 
 const KNOWN: &str =
     "rulelab reads RLE, plaintext, Life 1.05 and 1.06, macrocell, MCell, dblife and apgcodes";
@@ -17,15 +17,16 @@ pub(super) enum Kind<'a> {
     Macrocell,
     MCell,
     Apgcode(Piece<'a>),
+    Soup(Piece<'a>),
 }
 
 pub(super) fn refuse_other_files(bytes: &[u8]) -> Result<()> {
     let what = match bytes {
         [b'P', b'K', 3, 4, ..] => "a zip archive within another file; unpack it first",
         [0x1f, 0x8b, ..] => "gzip within gzip within gzip",
-        [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => {
-            "an image"
-        }
+        [0x89, b'P', b'N', b'G', ..] => "an image, which only an experiment can read",
+        [0x93, b'N', b'U', b'M', ..] => "an array, which only an experiment can read",
+        [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, 0xff, ..] => "an image; save it as PNG",
         [b'%', b'P', b'D', b'F', ..] => "a PDF document",
         [b'{', b'\\', b'r', b't', b'f', ..] => "rich text; save it as plain text",
         _ => return Ok(()),
@@ -39,6 +40,9 @@ pub(super) fn kind(text: &str) -> Result<Kind<'_>> {
         .clone()
         .next()
         .ok_or_else(|| Error::new("there is no pattern: the text is empty"))?;
+    if first.text.starts_with(soup::PREFIX) && filled.clone().nth(1).is_none() {
+        return Ok(Kind::Soup(first));
+    }
     let tags = ["<!doctype", "<html", "<head", "<body", "<?xml", "<meta"];
     let is_page = |line: &Piece| tags.iter().any(|tag| line.after(tag).is_some());
     if let Some(line) = filled.clone().take(5).find(is_page) {

@@ -15,7 +15,7 @@ const MAX_LAYERS: usize = 2;
 const TRUSTED_BYTES: u64 = 32 << 20;
 
 /// The most that a file of this size may unpack to. Large real patterns pack far less well.
-pub(super) fn limit(packed_bytes: usize) -> u64 {
+pub(in crate::pattern) fn limit(packed_bytes: usize) -> u64 {
     ((256 << 20) + 200 * packed_bytes as u64).min(MAX_FILE_BYTES)
 }
 

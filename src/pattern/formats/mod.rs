@@ -20,11 +20,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::description::Description;
-use super::{Body, Pattern, apgcode};
+use super::{Body, Pattern, apgcode, soup};
 use crate::base::{Error, Rect, Result};
 use crate::cells::Cells;
 use crate::files::{decode_text, has_extension};
 use detect::Kind;
+pub(super) use gzip::limit as unpacked_limit;
 
 /// The most memory that the cells of a file may take, when read or written one by one.
 const MAX_CELL_BYTES: u64 = 4 << 30;
@@ -69,13 +70,14 @@ fn read_one(bytes: &[u8]) -> Result<Pattern> {
         Kind::Life106 => life::read_coordinates(&text),
         Kind::Macrocell => macrocell::read(&text),
         Kind::MCell => mcell::read(&text),
+        Kind::Soup(line) => Ok(unplaced(soup::read(line.text)?, (0, 0), Description::default())),
         Kind::Apgcode(line) => {
             let cells =
                 apgcode::decode(line.text).map_err(|cause| cause.within(&text, line.span()));
-            let mut about = Description::default();
-            if line.text.matches('_').count() > 1 {
-                about.notices.push("read the apgcode's layers as the bits of the state, lowest first; Catagolue's Generations codes differ".into());
-            }
+            let about = Description {
+                has_layers: line.text.matches('_').count() > 1,
+                ..Description::default()
+            };
             Ok(unplaced(cells?, (0, 0), about))
         }
     }

@@ -58,10 +58,7 @@ fn parse(mut cursor: Cursor) -> Result<Parsed> {
         [if shape.can_count_center { center } else { 0 }..][..=most]
         .to_vec();
     let Shape { weights, state_weights, lattice, .. } = shape;
-    Ok(Parsed::from_weighted(
-        Weighted { weights, state_weights, birth, survival, least: 0 },
-        lattice,
-    ))
+    Ok(Parsed::from_weighted(Weighted { weights, state_weights, birth, survival }, lattice))
 }
 
 /// The notations of five numbers, with the marks before birth, within an interval, and before

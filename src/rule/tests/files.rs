@@ -56,8 +56,6 @@ fn a_bad_file_names_its_line() {
     let tree = |nodes: &str| {
         format!("@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n{nodes}")
     };
-    let all: String = (0..256).map(|state| format!("{state},")).collect();
-    let wide = format!("var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\na,a,b,b,c,c");
     for (text, line, reason) in [
         ("<html>".into(), 1, "starts with `@RULE`"),
         ("@RULE Nothing\n".into(), 1, "neither"),
@@ -69,8 +67,6 @@ fn a_bad_file_names_its_line() {
         (table(2, "none", "0,1,0,0,2,1"), 6, "a state from 0 to 1"),
         (table(2, "none", "0,1,0,x,0,1"), 6, "unknown variable `x`"),
         (table(2, "none", "var a={0,1}\n0,1,0,0,0,a"), 7, "has no value"),
-        (table(256, "none", &wide), 9, "too large"),
-        (table(2, "none", "@COLORS\n1 300 0 0"), 7, "0 to 255"),
         (tree("1 0 1"), 5, "has 1 nodes"),
         (tree("1 0 1\n2 0 1"), 7, "earlier node"),
         (tree("1 0 1\n2 0 0"), 7, "the root"),

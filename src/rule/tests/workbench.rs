@@ -24,7 +24,7 @@ fn a_cell_s_fate_is_explained() {
     let wide = rule("Bosco").explain(|cell| u8::from(cell.dy < -1), |_| 0);
     assert_eq!((wide.next, &*wide.reason), (Some(1), "born: 44 live neighbours (B34-45)"));
     let steps = rule("LifeHistory").explain(block("111 000 000"), |_| 0).steps;
-    assert_eq!(steps[..2], ["its own state: 0", "neighbours in state 1: 3"]);
+    assert_eq!(steps, ["states that it touches: 1"]);
 }
 
 #[test]

@@ -28,7 +28,8 @@ pub(super) enum Reason {
 #[derive(Clone, Debug)]
 pub(super) struct Refusal {
     pub reason: Reason,
-    pub line: Option<usize>,
+    /// Such as "line 3".
+    pub place: Option<String>,
 }
 
 impl fmt::Display for Refusal {
@@ -75,7 +76,7 @@ impl fmt::Display for Refusal {
             Reason::Cancelled => ("was not compiled in time".into(), "try again"),
             Reason::Unknown(action) => (action.clone(), "the compiler does not follow that"),
         };
-        let place = self.line.map(|line| format!(" (line {line})")).unwrap_or_default();
+        let place = self.place.as_ref().map(|place| format!(" ({place})")).unwrap_or_default();
         write!(f, "the rule {action}{place}; {advice}")
     }
 }

@@ -8,12 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::{FIELDS, GridApi, METHODS, Outcome, Undo, scope_of};
 use crate::base::{COORDINATE_LIMIT, Count, Error, Rect, Result, Topology};
-use crate::cells::{Cells, TILE};
+use crate::cells::TILE;
 use crate::engine::Universe;
 use crate::script::interpret::{Scope, assignments};
-use crate::script::sandbox::{
-    Sandbox, as_number, as_whole, key_name, state_argument, unknown, wrong,
-};
+use crate::script::sandbox::{Sandbox, as_number, state_argument, unknown, wrong};
 
 /// A hook that works its way over the grid earns this much time for each cell that it sets. One
 /// that sets more cells than the grid has twice over is going round in circles, and loses it.
@@ -197,7 +195,7 @@ impl<'a> GridAccess<'a> {
     }
 
     /// For writing to `rect`: its parts that cross no edge, each with where it lies on the grid.
-    fn pieces(&mut self, rect: Rect) -> Result<Vec<(Rect, Rect)>> {
+    pub fn pieces(&mut self, rect: Rect) -> Result<Vec<(Rect, Rect)>> {
         let grid = self.universe.grid();
         let bounds = grid.rect();
         let wraps = grid.topology() == Topology::Torus
@@ -261,48 +259,10 @@ impl<'a> GridAccess<'a> {
         }
         Ok(())
     }
-
-    fn place(&mut self, arguments: &[Value]) -> Result<()> {
-        let Value::String(name) = &arguments[0] else {
-            return Err(wrong("the pattern", "RLE text or a name", &arguments[0]));
-        };
-        let (x, y) = (coordinate("x", &arguments[1])?, coordinate("y", &arguments[2])?);
-        let memory = self.sandbox.meter().budget.memory;
-        let cells = self.api.patterns.get(&name.to_string_lossy(), memory)?;
-        let cells = self.oriented(&cells, &arguments[3])?;
-        let Some(bbox) = cells.bbox() else { return Ok(()) };
-        for (part, there) in self.pieces(Rect { x, y, ..bbox })? {
-            let own = Rect { x: part.x - x + bbox.x, y: part.y - y + bbox.y, ..part };
-            self.universe
-                .overlay(&cells.cropped(own).translated(there.x - own.x, there.y - own.y))?;
-        }
-        Ok(())
-    }
-
-    fn oriented(&self, cells: &Cells, options: &Value) -> Result<Cells> {
-        let (mut turns, mut flip) = (0, false);
-        let entries: Vec<(Value, Value)> = match options {
-            Value::Nil => Vec::new(),
-            Value::Table(options) => self.sandbox.own(options.pairs().collect())?,
-            _ => return Err(wrong("the options", "a table such as `{ rotate = 90 }`", options)),
-        };
-        for (key, value) in &entries {
-            match (key_name(key).as_str(), value, as_whole(value)) {
-                ("rotate", _, Some(degrees)) if degrees % 90 == 0 => {
-                    turns = (degrees / 90).rem_euclid(4) as u32;
-                }
-                ("rotate", ..) => return Err(wrong("`rotate`", "a multiple of 90", value)),
-                ("flip", Value::Boolean(chosen), _) => flip = *chosen,
-                ("flip", ..) => return Err(wrong("`flip`", "true or false", value)),
-                (other, ..) => return Err(unknown("option", other, &["rotate", "flip"])),
-            }
-        }
-        Ok(if flip { cells.flipped().rotated(turns) } else { cells.rotated(turns) })
-    }
 }
 
 /// A position or size. Fractions are rounded down, so that `grid.width / 2` is one.
-fn coordinate(name: &str, value: &Value) -> Result<i64> {
+pub(super) fn coordinate(name: &str, value: &Value) -> Result<i64> {
     let whole = match *value {
         Value::Integer(whole) => Some(whole),
         _ => as_number(value).map(|number| number.floor() as i64),

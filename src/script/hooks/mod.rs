@@ -4,6 +4,7 @@ mod access;
 mod clusters;
 mod functions;
 mod patterns;
+mod place;
 mod records;
 mod undo;
 
@@ -61,6 +62,8 @@ impl Outcome {
 pub(super) struct GridApi {
     pub grid: Table,
     pub patterns: PatternCache,
+    /// Of all 256 states, for reading pictures.
+    pub colors: Vec<[u8; 3]>,
     /// Whether the latest hook asked `grid` for something that it does not have.
     pub lacked_a_field: bool,
     run_hook: Function,
@@ -78,6 +81,7 @@ impl GridApi {
         Ok(GridApi {
             grid,
             patterns,
+            colors: (0..=u8::MAX).map(|state| [state.saturating_mul(255); 3]).collect(),
             lacked_a_field: false,
             run_hook,
             close,

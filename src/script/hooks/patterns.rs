@@ -1,26 +1,34 @@
 //! The patterns that `grid:place` can reach.
 
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::{Error, Result};
 use crate::cells::Cells;
 use crate::files::{FileKind, Finder, Location, Source};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Raster, is_pattern_text};
 
-const EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "mcl", "l", "gz"];
+use crate::rule::Rule;
+
+const EXTENSIONS: [&str; 11] =
+    ["rle", "cells", "mc", "lif", "life", "mcl", "l", "gz", "npy", "npz", "png"];
 /// Patterns are read once, until those that are kept take more than this many bytes.
 const KEPT_BYTES: usize = 16 << 20;
-const LONGEST_NAME: usize = 255;
 const MOST_NAMES: usize = 10_000;
+
+pub(super) enum Placeable {
+    Cells(Cells),
+    /// With the name of its file.
+    Raster(Raster, PathBuf),
+}
 
 pub(in crate::script) struct PatternCache {
     folder: Option<PathBuf>,
     finder: Finder,
     names_tried: usize,
-    kept: FxHashMap<String, Rc<Cells>>,
+    kept: FxHashMap<String, Arc<Placeable>>,
     kept_bytes: usize,
 }
 
@@ -35,26 +43,45 @@ impl PatternCache {
         self.finder.tried()
     }
 
-    /// The cells that a name or a pattern's own text stands for.
-    pub fn get(&mut self, name: &str, max_bytes: u64) -> Result<Rc<Cells>> {
-        if let Some(cells) = self.kept.get(name) {
-            return Ok(Rc::clone(cells));
+    /// What a name or a pattern's own text stands for.
+    pub(super) fn get(
+        &mut self,
+        name: &str,
+        rule: &Rule,
+        max_bytes: u64,
+    ) -> Result<Arc<Placeable>> {
+        if let Some(kept) = self.kept.get(name) {
+            return Ok(Arc::clone(kept));
         }
-        let pattern = if is_pattern_text(name) {
-            name.parse::<Pattern>().map_err(|error| {
+        let flat = |pattern: Pattern| {
+            pattern
+                .under_generations(rule.generations_states().unwrap_or(2))
+                .flatten(max_bytes)
+                .map(|cells| Placeable::Cells(cells.into_owned()))
+        };
+        let found = Arc::new(if is_pattern_text(name) {
+            flat(name.parse().map_err(|error: Error| {
                 Error::new(format!("in the pattern's text: {}", error.message()))
-            })?
+            })?)?
         } else {
             let source = self.find(name)?;
-            Pattern::from_bytes(&source.bytes).map_err(|error| error.in_file(source.path()))?
-        };
-        let cells = Rc::new(pattern.flatten(max_bytes)?.into_owned());
+            let blame = |error: Error| error.in_file(source.path());
+            match Raster::read(&source.bytes).map_err(blame)? {
+                Some(raster) => Placeable::Raster(raster, source.path().to_owned()),
+                None => flat(Pattern::from_bytes(&source.bytes).map_err(blame)?)?,
+            }
+        });
         if self.kept_bytes > KEPT_BYTES {
             (self.kept, self.kept_bytes) = Default::default();
         }
-        self.kept_bytes += name.len() + cells.bytes() + 64;
-        self.kept.insert(name.to_owned(), Rc::clone(&cells));
-        Ok(cells)
+        self.kept_bytes += name.len()
+            + 64
+            + match &*found {
+                Placeable::Cells(cells) => cells.bytes(),
+                Placeable::Raster(..) => KEPT_BYTES / 8,
+            };
+        self.kept.insert(name.to_owned(), Arc::clone(&found));
+        Ok(found)
     }
 
     fn find(&mut self, name: &str) -> Result<Source> {
@@ -88,9 +115,4 @@ impl PatternCache {
         EXTENSIONS.iter().any(|extension| source.is(extension))
             && path.canonicalize().is_ok_and(|real| folders.any(|folder| real.starts_with(folder)))
     }
-}
-
-fn is_pattern_text(name: &str) -> bool {
-    let is_rle_row = name.contains('o') && name.chars().all(|c| matches!(c, 'b' | 'o' | '0'..='9'));
-    name.contains(['!', '$', '\n']) || is_rle_row || name.len() > LONGEST_NAME
 }

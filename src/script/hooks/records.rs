@@ -29,6 +29,10 @@ impl GridAccess<'_> {
             return Err(error.help("give this series another name"));
         }
         let value = match *value {
+            Value::Number(number) if number.is_nan() => {
+                return Err(Error::new(format!("the value recorded for `{name}` is NaN"))
+                    .help("is it 0 / 0? Record nothing where there is no value"));
+            }
             Value::Number(number) => number,
             _ => as_number(value).ok_or_else(|| wrong("a recorded value", "a number", value))?,
         };

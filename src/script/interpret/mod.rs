@@ -84,7 +84,7 @@ impl RuleFunction {
             let fields = neighbors.filter(|&(_, offset)| scope.neighborhood.contains(offset));
             let fields = fields.map(|(name, _)| name).chain(["x", "y"]);
             let mentioned: Vec<_> =
-                fields.filter(|&name| sandbox.outline.fields.contains(name)).collect();
+                fields.filter(|&name| sandbox.outline.may_mention_field(name)).collect();
             sandbox.install(
                 include_str!("batch.lua"),
                 (

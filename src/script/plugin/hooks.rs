@@ -64,6 +64,11 @@ impl Plugin {
         }
     }
 
+    /// The colours of all 256 states, by which `grid:place` reads a picture.
+    pub fn set_palette(&mut self, colors: &[[u8; 3]]) {
+        self.grid.colors = colors.to_vec();
+    }
+
     /// The files that `grid:place` has read or looked for.
     pub fn pattern_files(&self) -> Vec<PathBuf> {
         self.grid.patterns.files()

@@ -22,7 +22,8 @@ local serials, sealed, listeners = core.serials, core.sealed, core.listeners
 local globals, params, metatables = core.globals, core.params, core.metatables
 local tables_made, made_before_call, calls, epoch = 0, 0, 0, 0
 local probing, changed = false, false
-local begin, drain = nil, nil
+-- What each rewritten file offers, the plugin's own first.
+local files = {}
 
 function core.new(t)
   tables_made = tables_made + 1
@@ -31,6 +32,10 @@ function core.new(t)
 end
 
 -- Called before anything that outlives the call, so that a probe is stopped with no trace left.
+function core.check_no_probe(action, name)
+  if probing then native.refuse(action, name) end
+end
+
 local function effect(action, name)
   if probing then native.refuse(action, name) end
   changed = true
@@ -120,8 +125,10 @@ local function refuel(line)
 end
 
 local function end_fuel()
-  local left = drain()
-  if left > 0 then steps = steps - left end
+  for at = 1, #files do
+    local left = files[at].drain()
+    if left > 0 then steps = steps - left end
+  end
 end
 
 -- The exact number of steps since the last time.
@@ -152,19 +159,39 @@ local function watch_collections()
   })
 end
 
+-- Returns the top level of a rewritten file.
 function core.attach(chunk)
-  local script, last_return_line
-  script, begin, drain, last_return_line, core.upvalues =
+  local script, begin, drain, last_return_line, peek =
     chunk(refuel, core.new, write, core.assign, core.assign_global, power)
-  watch_collections()
-  return script, last_return_line
+  files[#files + 1] = { begin = begin, drain = drain, last_return_line = last_return_line, peek = peek }
+  begin(epoch)
+  if #files == 1 then watch_collections() end
+  return script
+end
+
+local function begin()
+  for at = 1, #files do files[at].begin(epoch) end
+end
+
+function core.last_return_line()
+  for _, file in ipairs(files) do
+    if file.last_return_line() > 0 then return file.last_return_line() end
+  end
+  return 0
+end
+
+-- The outer variables of a function, whichever file defines it.
+function core.upvalues(f, from)
+  local file = files[from or 1]
+  if not file then return f() end
+  return file.peek(function() return core.upvalues(f, (from or 1) + 1) end)
 end
 
 local on_error = native.on_error
 function core.call(is_probe, f, ...)
   calls = calls + 1
   epoch, made_before_call, probing = calls, tables_made, is_probe
-  begin(epoch)
+  begin()
   return xpcall(f, on_error, ...)
 end
 
@@ -173,7 +200,7 @@ function core.suspend()
   local own_epoch, own_tables, was_probing = epoch, made_before_call, probing
   return function()
     epoch, made_before_call, probing = own_epoch, own_tables, was_probing
-    begin(epoch)
+    begin()
   end
 end
 

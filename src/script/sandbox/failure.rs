@@ -8,18 +8,8 @@ use crate::base::Error;
 pub(super) const OWN_CHUNK: &str = "rulelab";
 const FRAMES_SEARCHED: usize = 64;
 const LONGEST_MESSAGE: usize = 1000;
-const WITHHELD: [&str; 10] = [
-    "os",
-    "io",
-    "require",
-    "load",
-    "loadfile",
-    "dofile",
-    "package",
-    "debug",
-    "collectgarbage",
-    "dump",
-];
+const WITHHELD: [&str; 9] =
+    ["os", "io", "load", "loadfile", "dofile", "package", "debug", "collectgarbage", "dump"];
 
 #[derive(Clone, Debug)]
 pub(in crate::script) struct Failure {

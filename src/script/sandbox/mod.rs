@@ -3,6 +3,7 @@
 mod failure;
 mod matcher;
 mod meter;
+mod modules;
 mod natives;
 mod objects;
 mod values;
@@ -37,6 +38,7 @@ struct Shared {
     /// The plugin's name in Lua's messages. Scripts can read those, so it has no folder in it.
     chunk: String,
     failure: Mutex<Option<Failure>>,
+    sources: Mutex<modules::Sources>,
 }
 
 pub(super) struct Sandbox {
@@ -79,12 +81,12 @@ impl Sandbox {
             host,
             chunk: name + ".lua",
             failure: Mutex::new(None),
+            sources: Mutex::default(),
         });
-        let source =
-            source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let source = plain_source(source);
+        locked(&shared.sources).add(file, &source);
         Sandbox::build(&source, file, &shared).map_err(|error| {
-            let failure = Failure::from_host(&error, &shared.chunk);
-            let error = locate(failure, &source, file, &shared.meter);
+            let error = locate(Failure::from_host(&error, &shared.chunk), &shared);
             let line = error.line().and_then(|line| source.lines().nth(line.checked_sub(1)?));
             match line.and_then(syntax_advice) {
                 Some(advice) => error.help(advice),
@@ -104,19 +106,18 @@ impl Sandbox {
             include_str!("tables.lua"),
             include_str!("order.lua"),
             include_str!("strings.lua"),
+            include_str!("require.lua"),
         ] {
             own_chunk(&lua, part)?.call::<()>((&native, &core))?;
         }
         let globals: Table = core.get("globals")?;
-        let load = |text: &str| {
-            let chunk = lua.load(text).set_name(format!("={}", shared.chunk));
-            chunk.set_mode(ChunkMode::Text).set_environment(globals.clone()).into_function()
-        };
-        let code = if source.starts_with("#!") { &format!("--{source}") } else { source };
-        load(code)?;
-        let (instrumented, outline) = instrument(code);
-        let (script, last_return_line) =
-            core.get::<Function>("attach")?.call(load(&instrumented)?)?;
+        let load = |text: &str| load_chunk(&lua, text, &shared.chunk, &globals);
+        let code = without_shebang(source);
+        load(&code)?;
+        let (instrumented, outline) = instrument(&code);
+        locked(&shared.sources).prefix.clone_from(&outline.prefix);
+        let script = core.get::<Function>("attach")?.call(load(&instrumented)?)?;
+        let last_return_line = core.get("last_return_line")?;
         let memory = usize::try_from(shared.host.budget.memory).unwrap_or(usize::MAX);
         // The reserve lets the interpreter's own arrays fit under any budget.
         lua.set_memory_limit(memory.saturating_add(4 << 20))?;
@@ -250,7 +251,12 @@ impl Sandbox {
 
     /// The error to show for a failure of the latest call.
     pub fn report(&self, failure: Failure) -> Error {
-        locate(failure, &self.source, &self.file, self.meter())
+        locate(failure, &self.shared)
+    }
+
+    /// Such as "line 3", or "line 3 of shapes.lua".
+    pub fn describe_line(&self, line: usize) -> String {
+        locked(&self.shared.sources).describe(line)
     }
 
     /// Points `error` at the key `name` of the plugin's table.
@@ -268,7 +274,20 @@ fn own_chunk(lua: &Lua, code: &str) -> mlua::Result<Function> {
     lua.load(code).set_name(format!("={}", failure::OWN_CHUNK)).into_function()
 }
 
-fn locate(failure: Failure, source: &str, file: &str, meter: &Meter) -> Error {
+fn plain_source(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn without_shebang(source: &str) -> String {
+    [if source.starts_with("#!") { "--" } else { "" }, source].concat()
+}
+
+fn load_chunk(lua: &Lua, text: &str, name: &str, globals: &Table) -> mlua::Result<Function> {
+    let chunk = lua.load(text).set_name(format!("={name}"));
+    chunk.set_mode(ChunkMode::Text).set_environment(globals.clone()).into_function()
+}
+
+fn locate(failure: Failure, Shared { meter, sources, .. }: &Shared) -> Error {
     let Failure { error, line, is_out_of_memory } = failure;
     let error = match meter.halted() {
         Some(Halt::OutOfTime) => meter.out_of_time(),
@@ -276,9 +295,11 @@ fn locate(failure: Failure, source: &str, file: &str, meter: &Meter) -> Error {
         _ if is_out_of_memory => meter.out_of_memory(),
         _ => error,
     };
+    let sources = locked(sources);
+    let (file, source, own_line) = sources.resolve(line.unwrap_or(1));
     match (line, error.file()) {
-        (Some(line), Some(_)) => error.help(format!("it is used at {file}:{line}")),
-        (Some(line), None) => error.at_line(source, line).in_file(file),
+        (Some(_), Some(_)) => error.help(format!("it is used at {file}:{own_line}")),
+        (Some(_), None) => error.at_line(source, own_line).in_file(file),
         (None, _) => error.in_file(file),
     }
 }

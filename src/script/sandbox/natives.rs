@@ -6,7 +6,7 @@ use mlua::{IntoLuaMulti, Lua, LuaString, MultiValue, Table, Value};
 
 use super::failure::{Failure, current_line};
 use super::matcher::{Capture, search};
-use super::{Halt, Shared, as_number, as_whole, locked, printable, raise, wrong};
+use super::{Halt, Shared, as_number, as_whole, locked, modules, printable, raise, wrong};
 use crate::base::Error;
 use crate::base::random::{Random, derive};
 use crate::rule::ir::math::{Function, LUA_FUNCTIONS, logarithm};
@@ -49,6 +49,10 @@ pub(super) fn natives(lua: &Lua, shared: &Arc<Shared>) -> mlua::Result<Table> {
     table.add("randomseed", random_seed)?;
     table.add("power", |_, _, (x, y)| Ok(Function::Pow.apply(x, y)))?;
     table.table.set("math", own_math(lua)?)?;
+    table.add("file_name", |_, _, name: LuaString| {
+        modules::file_name(&name.to_string_lossy()).map_err(raise)
+    })?;
+    table.add("open_module", modules::open)?;
     table.add("search", find_match)?;
     Ok(table.table)
 }

@@ -14,13 +14,15 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::base::{Error, Result};
+
 /// What reading a source tells about it.
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     /// Where each name is first used as a key outside any function, and how deep in tables.
     keys: FxHashMap<String, (usize, Range<usize>)>,
     /// Every name that follows a dot.
-    pub fields: FxHashSet<String>,
+    fields: FxHashSet<String>,
     /// Every global variable that is mentioned.
     pub globals: FxHashSet<String>,
     /// What the names of the variables that were added start with. The script cannot spell it.
@@ -34,6 +36,11 @@ pub(super) struct Outline {
 }
 
 impl Outline {
+    /// Whether `name` follows a dot here, or may in another file.
+    pub fn may_mention_field(&self, name: &str) -> bool {
+        self.fields.contains(name) || self.globals.contains("require")
+    }
+
     /// Where the key `name` is written in the plugin's table.
     pub fn key(&self, name: &str) -> Option<Range<usize>> {
         self.keys.get(name).map(|(_, span)| span.clone())
@@ -51,9 +58,21 @@ pub(super) fn instrument(source: &str) -> (String, Outline) {
     while source.contains(&prefix) {
         prefix = format!("_lab{:x}_", FxBuildHasher.hash_one((source, prefix)));
     }
+    instrument_with(source, prefix)
+}
+
+/// The same for a file that is required by a plugin with this `prefix`.
+pub(super) fn instrument_module(source: &str, prefix: &str) -> Result<String> {
+    match source.contains(prefix) {
+        true => Err(Error::new(format!("a required file cannot contain `{prefix}`"))),
+        false => Ok(instrument_with(source, prefix.to_owned()).0),
+    }
+}
+
+fn instrument_with(source: &str, prefix: String) -> (String, Outline) {
     let (body, mut outline) = rewrite::rewrite(source, &prefix);
     let tokens = lexer::tokens(source);
-    outline.counts_plainly = lints::counts_plainly(&tokens);
+    outline.counts_plainly = lints::counts_plainly(&tokens) && !outline.globals.contains("require");
     outline.uncalled_method = lints::uncalled_method(&tokens);
     let head = "local $refuel, $new, $write, $assign, $assign_global, $power = ... \
                 local $fuel, $line, $epoch, $born0, $peeking = 0, 0, 0, 0, false \

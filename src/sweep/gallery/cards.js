@@ -8,6 +8,8 @@ function pictureOf(run) {
     picture.append(element("p", "", rows[run][ERROR]));
     return picture;
   }
+  picture.hidden = !about.hasPictures;
+  if (picture.hidden) return picture;
   thumbnailOf(run).then((png) => {
     if (!png) return picture.append(element("p", "", "The picture is missing: keep the thumbnails folder beside this page."));
     picture.append(Object.assign(new Image(), { alt: "The final board", src: `data:image/png;base64,${png}` }));
@@ -17,7 +19,7 @@ function pictureOf(run) {
 
 // The measure that each card shows.
 function cardFigure() {
-  const sorted = view.column("sort", jobColumn);
+  const sorted = view.column("sort", usualOrder);
   return sorted.kind === "measure" ? sorted : mainResult;
 }
 
@@ -25,7 +27,8 @@ function cardOf(run) {
   const value = element("span", "muted", cardFigure()?.text(run) ?? "");
   const names = namesOf(run).map((name, at) => element("div", at === 0 ? "name" : "name muted", name));
   const figures = element("div", "figures", classDot(classOf[run]), rows[run][CLASS], value);
-  const card = element("button", "card", pictureOf(run), ...names, figures);
+  const headline = ["kind", "speed", "speeds"].map((key) => rows[run][columnOf(key)?.index]?.replace("_", " ")).filter(Boolean).join(", ");
+  const card = element("button", "card", pictureOf(run), ...names, ...(headline ? [element("div", "name", headline)] : []), figures);
   card.title = commandOf(run);
   card.dataset.job = rows[run][JOB];
   card.onclick = () => openRun(run);
@@ -43,7 +46,7 @@ function buildCards() {
     if (top < 0) scrollBy(0, top);
   };
   fillSelect("sort", columns, (change) => view.select(change));
-  byId("order").onclick = () => view.select({ order: view.get("order") === "down" ? "" : "down" });
+  byId("order").onclick = () => view.select({ order: isDescending() ? "up" : "down" });
   byId("previous").onclick = () => turnTo(page() - 1);
   byId("next").onclick = byId("more").onclick = () => turnTo(page() + 1);
   byId("page").onchange = (event) => turnTo(event.target.value);
@@ -56,8 +59,8 @@ function buildCards() {
     const total = `${brief(rows.length)} ${rows.length === 1 ? "run" : "runs"}`;
     const figure = element("span", "muted", cardFigure() ? ` · cards show ${cardFigure().label}` : "");
     byId("count").replaceChildren(shown === rows.length ? total : `${brief(shown)} of ${total}`, figure);
-    byId("sort").value = view.column("sort", jobColumn).key;
-    byId("order").textContent = view.get("order") === "down" ? "↓ High to low" : "↑ Low to high";
+    byId("sort").value = view.column("sort", usualOrder).key;
+    byId("order").textContent = isDescending() ? "↓ High to low" : "↑ Low to high";
     byId("page").value = page();
     byId("page").parentElement.hidden = pages() === 1;
     byId("pages").textContent = `of ${brief(pages())}`;
@@ -95,7 +98,7 @@ function buildDetail() {
     const run = chosenRun();
     if (run < 0) return dialog.close();
     const fact = (label, ...value) => [element("dt", "", label), element("dd", "", ...value)];
-    const told = [...settings, ...measures].filter((column) => rows[run][column.index] !== null);
+    const told = [...settings, ...textFinds, ...measures].filter((column) => rows[run][column.index] !== null);
     byId("detail-title").textContent = rows[run][RULE] ?? about.title;
     byId("detail-picture").replaceChildren(pictureOf(run));
     byId("facts").replaceChildren(

@@ -18,11 +18,14 @@ function takeJson(id) {
 const about = takeJson("about");
 const rows = takeJson("rows");
 
-// A row holds these, then the varied values, the measures, the series, and an error if it failed.
+// A row holds these, then the varied values, the measures, the series, their means over time,
+// what was found, and an error if it failed.
 const [JOB, RULE, SEED, CLASS, COMMAND, FIRST_VALUE] = [0, 1, 2, 3, 4, 5];
 const FIRST_MEASURE = FIRST_VALUE + about.varied.length;
 const FIRST_SERIES = FIRST_MEASURE + about.measures.length;
-const ERROR = FIRST_SERIES + about.series.length;
+const FIRST_MEAN = FIRST_SERIES + about.series.length;
+const FIRST_FIND = FIRST_MEAN + about.means.length;
+const ERROR = FIRST_FIND + about.finds.length;
 
 const CLASSES = ["dies", "freezes", "periodic", "chaotic", "complex", "failed"];
 const CLASS_COLORS = ["#7b8598", "#58a6ff", "#3fcf9a", "#f0883e", "#e58bff", "#ff5c5c"];
@@ -36,6 +39,7 @@ const MEANINGS = new Map([
   ["spread", "How fast a one-cell change spreads, in cells a generation"],
   ["period", "After how many generations the whole board repeats"],
   ["settled_at", "The generation from which it repeats"],
+  ["unusual", "How rare its speeds and periods are among these rules"],
 ]);
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
@@ -91,17 +95,24 @@ class Column {
 
 const shortKey = (key) => key.replace(/^params\./i, "");
 const settings = about.varied.map((key, at) => new Column(key, shortKey(key), FIRST_VALUE + at, "setting"));
+const finds = about.finds.map((key, at) => new Column(key, key.replace("_", " "), FIRST_FIND + at, "measure"));
+const textFinds = finds.filter((column) => column.isText);
+for (const column of textFinds) column.kind = "other";
 const measures = [
   ...about.measures.map((key, at) => new Column(key, key.replace("_", " "), FIRST_MEASURE + at, "measure")),
   ...about.series.map((name, at) => new Column(`series.${name}`, name, FIRST_SERIES + at, "measure")),
+  ...about.means.map((name, at) => new Column(`mean.${name}`, `${name}, time average`, FIRST_MEAN + at, "measure")),
+  ...finds.filter((column) => !column.isText),
 ].filter((column) => column.extent[0] <= column.extent[1]);
 const ruleColumn = new Column("(rule)", "rule", RULE, "setting");
 const classColumn = new Column("class", "class", CLASS, "other");
 const jobColumn = new Column("job", "job", JOB, "other");
-const columns = [jobColumn, classColumn, ...(about.variesRule ? [ruleColumn] : []), ...settings, ...measures];
+const columns = [jobColumn, classColumn, ...(about.variesRule ? [ruleColumn] : []), ...settings, ...textFinds, ...measures];
 const columnOf = (key) => columns.find((column) => column.key === key);
 const varies = (column) => column.extent[0] < column.extent[1];
-const mainResult = measures.find((column) => column.index >= FIRST_SERIES && varies(column)) ?? measures[0];
+const results = ["unusual", ...about.series.map((name) => `mean.${name}`), ...about.series.map((name) => `series.${name}`), "mean.density"];
+const mainResult = results.map(columnOf).find((column) => column && varies(column)) ?? measures[0];
+const usualOrder = columnOf("unusual") ?? jobColumn;
 const seedsVary = rows.some((row) => row[SEED] !== rows[0][SEED]);
 
 function extentOf(numbers) {

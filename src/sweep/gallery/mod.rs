@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::folder::THUMBNAILS;
-use super::manifest::Manifest;
+use super::manifest::{Manifest, NO_THUMBNAILS};
 use super::record::Record;
 use super::report::Summary;
 use crate::base::{Error, Result};
@@ -19,12 +19,14 @@ const INLINE_THUMBNAILS: u64 = 2048;
 const THUMBNAILS_PER_SCRIPT: usize = 256;
 
 const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("style.css");
-const SCRIPTS: [&str; 6] = [
+pub(crate) const STYLE: &str = include_str!("style.css");
+const SCRIPTS: [&str; 8] = [
     include_str!("data.js"),
     include_str!("view.js"),
     include_str!("filters.js"),
     include_str!("cards.js"),
+    include_str!("axes.js"),
+    include_str!("lines.js"),
     include_str!("plot.js"),
     include_str!("main.js"),
 ];
@@ -33,8 +35,9 @@ const SCRIPTS: [&str; 6] = [
 pub(super) struct Gallery<'a> {
     page: WholeFile,
     varied: &'a [String],
-    series: &'a [String],
+    summary: &'a Summary,
     rows: usize,
+    has_pictures: bool,
     /// Where the scripts of thumbnails go, unless they are inline.
     thumbnail_folder: Option<PathBuf>,
     thumbnails: Vec<Option<String>>,
@@ -42,7 +45,9 @@ pub(super) struct Gallery<'a> {
 
 impl<'a> Gallery<'a> {
     pub fn create(folder: &Path, manifest: &'a Manifest, summary: &'a Summary) -> Result<Self> {
-        let thumbnail_folder = (summary.found > INLINE_THUMBNAILS).then(|| folder.join(THUMBNAILS));
+        let has_pictures = !manifest.definition.contains_key(NO_THUMBNAILS);
+        let thumbnail_folder =
+            (has_pictures && summary.found > INLINE_THUMBNAILS).then(|| folder.join(THUMBNAILS));
         if let Some(folder) = &thumbnail_folder {
             fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, cause))?;
         }
@@ -55,19 +60,24 @@ impl<'a> Gallery<'a> {
             "varied": manifest.varied,
             "measures": Record::MEASURES,
             "series": summary.series,
+            "means": summary.means,
+            "finds": Vec::from_iter(summary.find_names()),
+            "logarithmic": manifest.logarithmic,
+            "hasPictures": has_pictures,
             "thumbnails": thumbnail_folder.as_ref().map(|_| json!([THUMBNAILS, THUMBNAILS_PER_SCRIPT])),
         });
         let mut gallery = Gallery {
             page: WholeFile::create(&summary.gallery)?,
             varied: &manifest.varied,
-            series: &summary.series,
+            summary,
             rows: 0,
+            has_pictures,
             thumbnail_folder,
             thumbnails: Vec::new(),
         };
         gallery.write(|page| {
             page.write_all(PAGE.replace("/* style.css */", STYLE).as_bytes())?;
-            writeln!(page, "{}{}</script>", data_tag("about"), inert(&about))?;
+            writeln!(page, "{}", data_element("about", &about))?;
             write!(page, "{}[", data_tag("rows"))
         })?;
         Ok(gallery)
@@ -81,13 +91,15 @@ impl<'a> Gallery<'a> {
             .chain([record.outcome().into(), command_end.into()])
             .chain(Record::pick(&record.vary, self.varied))
             .chain(record.measures())
-            .chain(Record::pick(&record.series, self.series))
+            .chain(Record::pick(&record.series, &self.summary.series))
+            .chain(Record::pick(&record.means, &self.summary.means))
+            .chain(self.summary.finds(record))
             .chain(record.error.clone().map(Value::from))
             .collect();
         let separator = if self.rows == 0 { "" } else { "," };
         self.write(|page| write!(page, "{separator}\n{}", inert(&row)))?;
         self.rows += 1;
-        self.thumbnails.push(record.thumbnail.clone());
+        self.thumbnails.extend(self.has_pictures.then(|| record.thumbnail.clone()));
         if self.thumbnails.len() == THUMBNAILS_PER_SCRIPT {
             self.put_thumbnails_aside()?;
         }
@@ -119,6 +131,10 @@ impl<'a> Gallery<'a> {
     fn write(&mut self, write: impl FnOnce(&mut WholeFile) -> io::Result<()>) -> Result<()> {
         write(&mut self.page).map_err(|cause| self.page.error(cause))
     }
+}
+
+pub(crate) fn data_element(id: &str, value: &Value) -> String {
+    format!("{}{}</script>", data_tag(id), inert(value))
 }
 
 fn data_tag(id: &str) -> String {

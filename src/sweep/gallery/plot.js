@@ -1,4 +1,4 @@
-// Two settings make a heat map. Anything else is a scatter plot, with the mean over a setting.
+// Two settings make a heat map. Anything else is a scatter plot, with lines for the means over a setting.
 
 const MOST_RULES_ON_AN_AXIS = 64;
 const MARGIN = { left: 74, right: 92, top: 14, bottom: 42 };
@@ -8,54 +8,6 @@ function rampColor(share) {
   const at = Math.min(1, Math.max(0, share || 0)) * (RAMP.length - 1);
   const [from, to] = [RAMP[Math.floor(at)], RAMP[Math.ceil(at)]];
   return `rgb(${from.map((part, channel) => Math.round(part + (to[channel] - part) * (at % 1)))})`;
-}
-
-// Maps runs to pixels between `start` and `end`: in equal bands, one for each level, or to scale.
-function axisOf(column, isBanded, start, end, spacing) {
-  const length = Math.abs(end - start);
-  if (isBanded || column.isText) {
-    const { levels, ranks } = column;
-    const at = (rank) => start + ((rank + 0.5) / levels.length) * (end - start);
-    const every = Math.ceil((levels.length * spacing) / length);
-    const label = (level) => (typeof level === "number" ? String(Number(level.toPrecision(4))) : level);
-    const ticks = levels.flatMap((level, rank) => (rank % every ? [] : [[at(rank), label(level)]]));
-    return { column, at, of: (run) => at(ranks[run]), ticks, band: length / levels.length, room: (length * every) / levels.length };
-  }
-  const { numbers, extent } = column;
-  const padding = (extent[1] - extent[0]) * 0.03 || Math.abs(extent[0]) || 1;
-  const [low, high] = [extent[0] - padding, extent[1] + padding];
-  const at = (value) => start + ((value - low) / (high - low)) * (end - start);
-  const rough = ((high - low) * spacing * 1.3) / length;
-  const step = [1, 2, 5, 10].map((times) => times * 10 ** Math.floor(Math.log10(rough))).find((step) => step >= rough);
-  const first = Math.ceil(low / step);
-  const values = Array.from({ length: Math.floor(high / step) - first + 1 }, (_, nth) => (first + nth) * step);
-  const ticks = values.map((value) => [at(value), String(Number(value.toPrecision(10)))]);
-  return { column, at, of: (run) => at(numbers[run]), ticks, room: spacing * 1.3 };
-}
-
-function drawText(context, text, x, y, align, room) {
-  let fitted = text.slice(0, 200);
-  while (fitted.length > 2 && context.measureText(fitted).width > room) fitted = `${fitted.slice(0, -2)}…`;
-  Object.assign(context, { fillStyle: "#939db0", textAlign: align, textBaseline: "middle" });
-  context.fillText(fitted, x, y);
-}
-
-function drawAxes(context, box, across, up) {
-  for (const [x, label] of across.ticks) {
-    context.fillStyle = "#262c38";
-    if (!up.band) context.fillRect(Math.round(x), box.top, 1, box.bottom - box.top);
-    drawText(context, label, x, box.bottom + 12, "center", across.room - 4);
-  }
-  for (const [y, label] of up.ticks) {
-    context.fillStyle = "#262c38";
-    if (!up.band) context.fillRect(box.left, Math.round(y), box.right - box.left, 1);
-    drawText(context, label, box.left - 7, y, "right", box.left - 24);
-  }
-  drawText(context, across.column.label, (box.left + box.right) / 2, box.bottom + 32, "center", box.right - box.left);
-  context.save();
-  context.rotate(-Math.PI / 2);
-  drawText(context, up.column.label, -(box.top + box.bottom) / 2, 8, "center", box.bottom - box.top);
-  context.restore();
 }
 
 function drawLegend(context, box, color, [low, high]) {
@@ -120,13 +72,13 @@ function drawHeatMap(context, runs, across, up, color) {
   return { extent: [low, high], find };
 }
 
-function drawScatter(context, runs, across, up, color) {
+function drawScatter(context, runs, across, up, color, isFaint) {
   const SHADES = 32;
   const [low, high] = color.extent;
   const shadeOf = (run) => Math.round((SHADES * (color.numbers[run] - low)) / (high - low || 1));
   const groups = groupedBy(runs, color === classColumn ? (run) => classOf[run] : shadeOf);
-  const size = runs.length > 20000 ? 1.5 : runs.length > 1000 ? 3 : 7;
-  context.globalAlpha = size > 3 ? 0.85 : 0.6;
+  const size = runs.length > 20000 ? 1.5 : runs.length > 1000 || isFaint ? 3 : 7;
+  context.globalAlpha = isFaint ? 0.35 : size > 3 ? 0.85 : 0.6;
   // The rarest go on top.
   for (const [shade, group] of [...groups].sort((a, b) => b[1].length - a[1].length)) {
     context.fillStyle = color === classColumn ? CLASS_COLORS[shade] : Number.isNaN(shade) ? "#4a5262" : rampColor(shade / SHADES);
@@ -146,13 +98,6 @@ function drawScatter(context, runs, across, up, color) {
     }
   }
   context.globalAlpha = 1;
-  if (hasMeanLine(across.column, up.column)) {
-    context.beginPath();
-    for (const [x, group] of [...groupedBy(runs, across.of)].sort((a, b) => a[0] - b[0])) {
-      context.lineTo(x, up.at(meanOf(group, up.column)));
-    }
-    Object.assign(context, { strokeStyle: "#e4e8ef", lineWidth: 1.5, lineJoin: "round" }).stroke();
-  }
   const find = (x, y) => {
     let [run, least] = [undefined, 12 * 12];
     for (const other of runs) {
@@ -166,8 +111,6 @@ function drawScatter(context, runs, across, up, color) {
   return { extent: color.extent, find };
 }
 
-const hasMeanLine = (x, y) => x.kind === "setting" && !x.isText && y.kind === "measure";
-
 function buildPlot() {
   const canvas = byId("plot");
   const hasFewRules = about.variesRule && new Set(rows.slice(0, 20000).map((row) => row[RULE])).size <= MOST_RULES_ON_AN_AXIS;
@@ -176,20 +119,32 @@ function buildPlot() {
   if (measures.length === 0) return () => {};
   for (const id of ["x", "y"]) fillSelect(id, [...inputs, ...measures], (change) => view.set(change));
   fillSelect("color", [classColumn, ...measures], (change) => view.set(change));
+  fillSelect("lines", [ALL_RUNS, ...inputs], (change) => view.set(change));
+  for (const id of ["logx", "logy"]) byId(id).onchange = (event) => view.set({ [id]: Number(event.target.checked) });
 
   const chosen = () => {
     const [first, second] = settings.some(varies) ? inputs : [columnOf("density"), columnOf("activity")];
-    const [x, y] = [view.column("x", first), view.column("y", second ?? mainResult)];
+    // A measurement over a few values of a second key reads best as lines.
+    const suitsLines = about.means.length > 0 && second?.kind === "setting" && second.levels.length <= LINE_COLORS.length;
+    const [x, y] = [view.column("x", first), view.column("y", suitsLines ? mainResult : second ?? mainResult)];
     const isHeatMap = x.kind === "setting" && y.kind === "setting";
-    return { x, y, isHeatMap, color: view.column("color", isHeatMap ? mainResult : classColumn) };
+    const other = inputs.find((column) => column !== x && column.levels.length <= LINE_COLORS.length) ?? ALL_RUNS;
+    const lines = view.get("lines") === ALL_RUNS.key ? ALL_RUNS : view.column("lines", other);
+    const isLogarithmic = (id, column) => view.number(id, Number(about.logarithmic.includes(column.key))) === 1;
+    const [logx, logy] = [isLogarithmic("logx", x), isLogarithmic("logy", y)];
+    return { x, y, isHeatMap, lines, logx, logy, color: view.column("color", isHeatMap ? mainResult : classColumn) };
   };
   const draw = remembering(
-    () => [filtersInForce(), ["x", "y", "color"].map((id) => view.get(id)), canvas.clientWidth, devicePixelRatio],
+    () => [filtersInForce(), ["x", "y", "color", "lines", "logx", "logy"].map((id) => view.get(id)), canvas.clientWidth, devicePixelRatio],
     () => {
-      const { x, y, color, isHeatMap } = chosen();
-      for (const [id, column] of Object.entries({ x, y, color })) byId(id).value = column.key;
+      const { x, y, color, lines, logx, logy, isHeatMap } = chosen();
+      for (const [id, column] of Object.entries({ x, y, color, lines })) byId(id).value = column.key;
+      for (const [id, checked] of Object.entries({ logx, logy })) byId(id).checked = checked;
+      byId("logx").parentElement.hidden = isHeatMap || x.isText;
+      byId("logy").parentElement.hidden = isHeatMap || y.isText;
+      byId("lines").parentElement.hidden = !hasMeanLine(x, y) || inputs.length < 2;
       const summary = color === classColumn ? "the commonest class" : "the mean";
-      const hint = isHeatMap ? `Each cell shows ${summary}. ` : hasMeanLine(x, y) ? "The line is the mean. " : "";
+      const hint = isHeatMap ? `Each cell shows ${summary}. ` : hasMeanLine(x, y) ? "Means, with their standard errors. " : "";
       byId("plot-hint").textContent = `${hint}Click to open a run.`;
       canvas.dataset.kind = isHeatMap ? "heat map" : "scatter";
 
@@ -197,12 +152,16 @@ function buildPlot() {
       const left = y.isText ? MARGIN.left + 50 : MARGIN.left;
       const box = { left, top: MARGIN.top, right: canvas.clientWidth - MARGIN.right, bottom: canvas.clientHeight - MARGIN.bottom };
       if (box.right <= box.left) return () => undefined;
-      const across = axisOf(x, isHeatMap, box.left, box.right, x.isText ? 80 : 52);
-      const up = axisOf(y, isHeatMap, box.bottom, box.top, isHeatMap ? 16 : 26);
+      const across = axisOf(x, isHeatMap, logx, box.left, box.right, x.isText ? 80 : 52);
+      const up = axisOf(y, isHeatMap, logy, box.bottom, box.top, isHeatMap ? 16 : 26);
       const runs = shownRuns().filter((run) => !Number.isNaN(across.of(run) + up.of(run)));
       drawAxes(context, box, across, up);
-      const { extent, find } = (isHeatMap ? drawHeatMap : drawScatter)(context, runs, across, up, color);
-      drawLegend(context, box, color, extent);
+      const { extent, find } = (isHeatMap ? drawHeatMap : drawScatter)(context, runs, across, up, color, hasMeanLine(x, y));
+      const means = hasMeanLine(x, y) ? meanLines(shownRuns(), x, y, lines) : [];
+      canvas.dataset.lines = JSON.stringify(means);
+      drawMeanLines(context, means, across, up);
+      if (means.length > 1) drawLineLegend(context, box, means, lines);
+      else drawLegend(context, box, color, extent);
       return find;
     },
   );

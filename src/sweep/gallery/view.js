@@ -47,12 +47,13 @@ function remembering(key, compute) {
   };
 }
 
+const isDescending = () => (view.get("order") || (view.column("sort", usualOrder).key === "unusual" ? "down" : "up")) === "down";
 const sortKey = () => [view.get("sort"), view.get("order")];
 
 // Runs without a value come last, in either direction.
 const sortedRuns = remembering(sortKey, () => {
-  const { numbers } = view.column("sort", jobColumn);
-  const sign = view.get("order") === "down" ? -1 : 1;
+  const { numbers } = view.column("sort", usualOrder);
+  const sign = isDescending() ? -1 : 1;
   const keys = numbers.map((number) => (Number.isNaN(number) ? Number.MAX_VALUE : sign * number));
   return Array.from(rows.keys()).sort((a, b) => keys[a] - keys[b]);
 });
@@ -72,7 +73,7 @@ const passing = remembering(filtersInForce, () => {
   }
   for (const word of view.get("search").toLowerCase().match(/\S+/g) ?? []) {
     const has = (text) => text?.toLowerCase().includes(word);
-    keep((run) => has(rows[run][RULE]) || has(rows[run][COMMAND]) || has(rows[run][ERROR]));
+    keep((run) => has(rows[run][RULE]) || has(rows[run][COMMAND]) || has(rows[run][ERROR]) || textFinds.some(({ index }) => has(rows[run][index])));
   }
   return passes;
 });

@@ -36,7 +36,11 @@ pub fn frame_time(universe: &Universe, size: [u32; 2], zoom: f64) -> Duration {
         let start = Instant::now();
         let layer =
             Layer::sampled(camera.viewport(), |view, samples| universe.sample(view, samples));
-        image.paint(&camera, &layer, &Style { palette: &palette, bounds, grid_lines: true });
+        image.paint(
+            &camera,
+            &layer,
+            &Style { palette: &palette, bounds, grid_lines: crate::render::GridLines::WhenClose },
+        );
         std::hint::black_box(&image);
         start.elapsed()
     };

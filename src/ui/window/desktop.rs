@@ -55,6 +55,13 @@ impl Desktop {
         Platform { linux_backend, linux_wm_class: "rulelab", ..Platform::default() }
     }
 
+    /// Wayland ignores this, and the view fits the board into the window that there is.
+    pub(super) fn resize_window(self, wanted: [f64; 2], scale: f32) {
+        let pixels_to_a_point = if cfg!(target_os = "macos") { 1.0 } else { scale };
+        let [width, height] = self.fit(wanted, scale).map(|side| (side * pixels_to_a_point) as u32);
+        macroquad::miniquad::window::set_window_size(width, height);
+    }
+
     /// `wanted`, or if the screen is too small for that, the largest window of the same shape.
     /// Sizes are in points of `scale` pixels.
     pub(super) fn fit(self, wanted: [f64; 2], scale: f32) -> [f32; 2] {

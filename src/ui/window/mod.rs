@@ -18,10 +18,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use egui_macroquad::egui;
+use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::miniquad::{self, KeyCode};
-use macroquad::window::{
-    Conf, next_frame, request_new_screen_size, screen_dpi_scale, screen_height, screen_width,
-};
+use macroquad::window::{Conf, next_frame, screen_dpi_scale, screen_height, screen_width};
 
 use crate::base::{Cancel, Error, Result};
 use crate::ui::live::{Change, Command, Editor, Event, Tool, Viewer};
@@ -77,7 +76,9 @@ pub(crate) fn show(
         async move {
             restore_hook();
             let mut app = App::new(desktop, listener);
-            while !app.quit && !interrupt.is_cancelled() {
+            // Quit in macOS's menu would otherwise end the process before anything is saved.
+            prevent_quit();
+            while !app.quit && !interrupt.is_cancelled() && !is_quit_requested() {
                 if let Some((viewer, outcome)) = &mut *shared.borrow_mut() {
                     *outcome = app.frame(viewer);
                     app.quit |= outcome.is_err();
@@ -210,8 +211,7 @@ impl App {
         let is_cramped = actual[0] < least[0] || actual[1] < least[1];
         let before = std::mem::replace(&mut self.size, wanted);
         if is_new || (before != wanted && (is_cramped || actual == before)) {
-            let [width, height] = self.desktop.fit(wanted, screen_dpi_scale());
-            request_new_screen_size(width, height);
+            self.desktop.resize_window(wanted, screen_dpi_scale());
             self.touched = Instant::now();
         }
     }

@@ -47,7 +47,7 @@ fn a_file_that_golly_cannot_continue_gets_a_notice() {
         ("--rule Bosco --out a.mc", true),
         ("--rule Bosco --topology klein --out a.rle", true),
         ("--rule 'Life|HighLife' --out a.rle", true),
-        ("--rule cyclic.lua --out a.rle.gz", true),
+        ("--rule cyclic.lua --set params.threshold=2 --out a.rle.gz", true),
         ("--rule Bosco --out a.rle", false),
         ("--rule R2,C2,S,B3 --out a.rle", false),
     ] {

@@ -144,7 +144,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn refuse<T>(&self, reason: Reason) -> Step<T> {
-        Err(Stop::Refused(Refusal { reason, line: (self.line > 0).then_some(self.line) }))
+        Err(Stop::Refused(Refusal {
+            reason,
+            place: (self.line > 0).then(|| self.function.sandbox.describe_line(self.line)),
+        }))
     }
 
     /// The present cells meet one of Lua's own errors.

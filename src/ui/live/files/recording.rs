@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::{Error, Result};
 use crate::experiment::Experiment;
 use crate::files::WholeFile;
-use crate::render::{Camera, Gif, Image, Style};
+use crate::render::{Camera, Gif, GridLines, Image, Style};
 use crate::ui::live::Look;
 
 /// A forgotten recording must not fill the disk.
@@ -58,8 +58,11 @@ impl Recording {
 fn shoot(experiment: &Experiment, camera: Camera, layer: Option<usize>) -> Result<Image> {
     let (universe, mut image) = (experiment.universe(), Image::default());
     let layer = experiment.layer(camera.viewport(), layer)?;
-    let style =
-        Style { palette: experiment.palette(), bounds: universe.grid().rect(), grid_lines: false };
+    let style = Style {
+        palette: experiment.palette(),
+        bounds: universe.grid().rect(),
+        grid_lines: GridLines::Off,
+    };
     image.paint(&camera, &layer, &style);
     Ok(image)
 }

@@ -192,7 +192,10 @@ impl Session {
 pub(super) fn describe(experiment: &mut Experiment) -> Setup {
     let is_lua = experiment.rule_plugin().is_some_and(|(plugin, _)| plugin.has_rule_function());
     let rule_file = experiment.rule_path().map(|path| path.display().to_string());
-    let (config, universe, area) = (experiment.config(), experiment.universe(), experiment.dims());
+    let (config, universe) = (experiment.config(), experiment.universe());
+    let with_margin =
+        |rect: Rect| rect.grown(config.picture().margin).intersect(universe.frame().rect());
+    let area = with_margin(experiment.dims());
     Setup {
         file: config.file().map(|file| file.path().display().to_string()).unwrap_or_default(),
         rule: universe.rule().clone(),
@@ -202,7 +205,7 @@ pub(super) fn describe(experiment: &mut Experiment) -> Setup {
             .or(rule_file)
             .unwrap_or_else(|| experiment.rule_label()),
         grid: universe.frame(),
-        home: experiment.first_view(),
+        home: with_margin(experiment.first_view()),
         window: [area.width, area.height].map(|side| side as f64 * f64::from(config.cell_size())),
         palette: experiment.palette().clone(),
         lattice: experiment.lattice(),

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::base::{Error, Field, Result};
-use crate::render::{Camera, Image, Rgb, Style};
+use crate::render::{Camera, GridLines, Image, Rgb, Style};
 use crate::ui::live::{Aim, Change, Command, Edit, Event, Frame, Look, OnExit, Start};
 use simulation::Simulation;
 
@@ -30,13 +30,13 @@ pub(crate) struct Viewer {
     /// The last look that was sent, and what the simulation thread has made of it since.
     asked: Look,
     agreed: Look,
-    pub grid_lines: bool,
+    pub grid_lines: GridLines,
     pub messages: VecDeque<Message>,
     pub log: VecDeque<String>,
     /// One picture for each board.
     pub images: Vec<Image>,
     /// The camera and grid lines that `images` show the present frame with.
-    painted: Option<(Camera, bool)>,
+    painted: Option<(Camera, GridLines)>,
 }
 
 impl Viewer {
@@ -49,7 +49,7 @@ impl Viewer {
             asked: frame.asked,
             agreed: frame.look,
             frame,
-            grid_lines: true,
+            grid_lines: GridLines::WhenClose,
             messages: VecDeque::new(),
             log: VecDeque::new(),
             images: Vec::new(),

@@ -5,7 +5,7 @@ use egui_macroquad::egui::{self, Ui};
 use super::{buttons, choice, slider, switches};
 use crate::base::Count;
 use crate::experiment::describe_grid;
-use crate::render::Coloring;
+use crate::render::{Coloring, GridLines};
 use crate::ui::live::{Aim, Change, Command, Speed, Viewer, wording};
 use crate::ui::window::theme;
 
@@ -73,11 +73,11 @@ fn view(ui: &mut Ui, viewer: &mut Viewer) {
         ("Follow", "Keep the pattern in view (G)"),
         ("Grid lines", "When cells are large"),
     ];
-    let on = [false, viewer.look.aim == Aim::Follow, viewer.grid_lines];
+    let on = [false, viewer.look.aim == Aim::Follow, viewer.grid_lines == GridLines::On];
     match switches(ui, &labels, |index| on[index]) {
         Some(0) => viewer.press('f'),
         Some(1) => viewer.press('g'),
-        Some(_) => viewer.grid_lines = !viewer.grid_lines,
+        Some(_) => viewer.grid_lines = if on[2] { GridLines::Off } else { GridLines::On },
         None => {}
     }
 }

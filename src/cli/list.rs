@@ -1,4 +1,4 @@
-//! `rulelab list`: what is built in.
+//! `rulelab list`: what is built in, and the user's own files.
 
 use std::process::ExitCode;
 
@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::console;
 use crate::base::Result;
-use crate::files::{Source, bundled};
+use crate::files::library::Shelf;
+use crate::files::objects;
 use crate::rule::well_known;
 
 #[derive(clap::Args)]
@@ -25,18 +26,24 @@ struct Section {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let files = |key, heading, folder| Section {
+    let files = |key, heading, shelf: Shelf| Section {
         key,
         heading,
-        entries: bundled::inside(folder).iter().filter_map(entry).collect(),
+        entries: shelf.entries().into_iter().map(|entry| (entry.name, entry.summary)).collect(),
     };
+    let objects = objects::NAMES.iter().map(|&(code, name)| (name.to_owned(), code.to_owned()));
     let names = well_known().map(|(name, rule)| (name.to_owned(), rule.to_owned()));
     let sections = [
-        files("configs", "Configs (rulelab NAME)", "configs"),
-        files("rules", "Rule files (--rule NAME)", "rules"),
-        files("seeds", "Seeding scripts (--script NAME)", "rules/seeds"),
-        files("hooks", "Hooks (--set plugins=NAME)", "rules/hooks"),
-        files("patterns", "Patterns (rulelab NAME, or --pattern NAME)", "patterns"),
+        files("configs", "Configs (rulelab NAME)", Shelf::Configs),
+        files("rules", "Rule files (--rule NAME)", Shelf::Rules),
+        files("seeds", "Seeding scripts (--script NAME)", Shelf::Seeds),
+        files("hooks", "Hooks (--set plugins=NAME)", Shelf::Hooks),
+        files("patterns", "Patterns (rulelab NAME, or --pattern NAME)", Shelf::Patterns),
+        Section {
+            key: "objects",
+            heading: "Objects of Life (as a pattern)",
+            entries: objects.collect(),
+        },
         Section { key: "names", heading: "Rule names (--rule NAME)", entries: names.collect() },
     ];
     if args.json {
@@ -60,10 +67,4 @@ impl Section {
             .map(|(name, about)| format!("\n  {name:width$}  {about}").trim_end().to_owned());
         self.heading.to_owned() + &lines.collect::<String>()
     }
-}
-
-/// The stub for editors is not something to run.
-fn entry(file: &Source) -> Option<(String, String)> {
-    let name = file.path().file_name().filter(|_| !file.bytes.starts_with(b"---@meta"))?;
-    Some((name.to_string_lossy().into_owned(), bundled::summary(file)))
 }

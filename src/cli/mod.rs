@@ -79,7 +79,7 @@ enum Command {
     /// Merge the shards of a sweep or a haul into one gallery
     #[command(after_help = "Example:\n  rulelab report shard1 shard2 --out gallery")]
     Report(report::Args),
-    /// List the built-in configs, rules, scripts and patterns
+    /// List the configs, rules, scripts and patterns: the built-in ones, and your own
     #[command(after_help = "Example:\n  rulelab list | grep -i fire")]
     List(list::Args),
     /// Write the built-in files to a folder, with what editors need to complete them

@@ -48,6 +48,8 @@ pub struct Config {
     options: Keys,
     /// Whether the options' seeding stands alone, rather than over the file's.
     replaces_seeding: bool,
+    /// Whether the board starts with no cells, whatever the files say.
+    pub(crate) is_blank: bool,
     finder: Finder,
 }
 

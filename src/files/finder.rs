@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Location, Source, bundled, golly, has_extension};
+use super::{Location, Source, bundled, golly, has_extension, objects};
 use crate::base::{Error, Result, nearest};
 
 /// What a name stands for, which decides the folders and extensions that are tried.
@@ -263,13 +263,14 @@ impl Finder {
     }
 }
 
-/// A name such as `xq4_153` or `soup:C1/k_abc123` is the pattern itself.
+/// A name such as `block`, `xq4_153` or `soup:C1/k_abc123` is the pattern itself.
 fn apgcode(name: &Path, kind: FileKind) -> Option<Source> {
     let is_a_pattern = matches!(kind, FileKind::Pattern | FileKind::Any);
     if let Some(soup) = name.to_str().filter(|name| is_a_pattern && name.starts_with("soup:")) {
         return Some(Source::new(Location::Unnamed, soup.as_bytes().to_vec()));
     }
     let code = name.to_str().filter(|code| !code.contains(['.', '/', '\\']))?;
+    let code = objects::apgcode_of(code).unwrap_or(code);
     let number =
         ["xs", "xp", "xq"].iter().find_map(|prefix| code.strip_prefix(prefix))?.split_once('_')?.0;
     (is_a_pattern && number.parse::<u64>().is_ok())

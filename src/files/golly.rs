@@ -25,3 +25,7 @@ fn homes() -> impl Iterator<Item = PathBuf> {
     let is_named = named.is_some();
     named.into_iter().chain(usual.filter(move |_| !is_named))
 }
+
+pub(super) fn pattern_folders() -> impl Iterator<Item = PathBuf> {
+    homes().map(|home| home.join("Patterns")).filter(|folder| folder.is_dir())
+}

@@ -4,6 +4,8 @@ pub(crate) mod bundled;
 mod csv;
 mod finder;
 pub(crate) mod golly;
+pub(crate) mod library;
+pub(crate) mod objects;
 mod source;
 mod text;
 mod write;

@@ -25,11 +25,7 @@ const FORMATS: &[OutputFormat] = &[
     OutputFormat::new(".gif", |path| has_extension(path, "gif"), picture::open_gif),
     OutputFormat {
         check: picture::check_ffmpeg,
-        ..OutputFormat::new(
-            ".mp4, .webm",
-            |path| has_extension(path, "mp4") || has_extension(path, "webm"),
-            picture::open_video,
-        )
+        ..OutputFormat::new(".mp4, .webm", picture::is_video, picture::open_video)
     },
     OutputFormat::new(".npy, .npz", arrays::matches, arrays::open),
     OutputFormat::new(".csv", |path| has_extension(path, "csv"), table::open),

@@ -22,6 +22,8 @@ use crate::files::{LaterFile, check_writable};
 use crate::pattern::Format;
 pub(crate) use formats::extensions;
 use formats::{OutputFormat, Writer};
+pub(crate) use picture::{Video, check_ffmpeg, is_still, is_video, write_figure};
+pub(crate) use plot::write_chart;
 pub(crate) use rule_file::write_rule_file;
 
 /// Fails now if `path` names no format, cannot be written, or is a config that someone wrote.

@@ -58,7 +58,16 @@ impl Camera {
     /// Drags the board by so many pixels.
     pub fn pan(&mut self, [dx, dy]: [f64; 2]) {
         let [x, y] = self.middle();
-        let target = self.locate([x - dx, y - dy]);
+        self.move_to(self.locate([x - dx, y - dy]));
+    }
+
+    /// Looks at the point that is this many columns and rows from the middle of `cell`.
+    pub fn center_near(&mut self, cell: [i64; 2], way: [f64; 2]) {
+        self.anchor = cell;
+        self.move_to(way.map(|along| along + 0.5));
+    }
+
+    fn move_to(&mut self, target: [f64; 2]) {
         for (axis, position) in target.into_iter().enumerate() {
             let moved = self.anchor[axis].saturating_add(floor(position));
             self.anchor[axis] = moved.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);

@@ -21,6 +21,15 @@ pub(crate) struct Toggles {
     pub survival: Vec<Toggle>,
 }
 
+/// One way to arrange some live neighbours, up to turns and reflections.
+pub(crate) struct Letter {
+    pub name: char,
+    class: usize,
+    /// One such arrangement, as an index of a [`Table`].
+    pub block: usize,
+    pub lives: bool,
+}
+
 /// The indices of a table that one toggle stands for.
 fn is_under(neighbors: BlockNeighbors, survival: bool, count: usize, index: usize) -> bool {
     (index & Table::CENTER != 0) == survival && neighbors.count(index) == count
@@ -65,8 +74,8 @@ impl Rule {
     }
 
     /// A rule one step away within its own family, and never by gaining or losing B0. `None`
-    /// unless it is a rule of birth and survival.
-    pub(crate) fn mutated(&self, seed: u64) -> Option<Rule> {
+    /// unless it is a rule of birth and survival. `by_letter` lets a rule that only counts become isotropic.
+    pub(crate) fn mutated(&self, seed: u64, by_letter: bool) -> Option<Rule> {
         let mut random = Random::new(seed);
         let mut below = |bound: usize| random.below(bound as u64) as usize;
         if let Some(sums) = self.editable_sums() {
@@ -75,18 +84,34 @@ impl Rule {
             return self.toggled(survival, count);
         }
         let (table, neighbors) = self.editable_table()?;
-        let edited = if neighbors.counts(&table).is_some() {
-            let choice = 1 + below(2 * neighbors.size() + 1);
-            return self.toggled(choice > neighbors.size(), choice % (neighbors.size() + 1));
-        } else if let Some(classes) = table.classes() {
-            Table::from_classes(classes ^ 2 << below(hensel::CLASSES - 1))
-        } else if let Some(number) = wolfram::number(&table) {
-            wolfram::table(number ^ 2 << below(7))
-        } else {
-            let flipped = neighbors.indices().nth(1 + below((2 << neighbors.size()) - 1))?;
-            Table::from_fn(|index| table.get(index) != (neighbors.trim(index) == flipped))
-        };
+        let edited =
+            if neighbors.counts(&table).is_some() && !(by_letter && table.classes().is_some()) {
+                let choice = 1 + below(2 * neighbors.size() + 1);
+                return self.toggled(choice > neighbors.size(), choice % (neighbors.size() + 1));
+            } else if let Some(classes) = table.classes() {
+                Table::from_classes(classes ^ 2 << below(hensel::CLASSES - 1))
+            } else if let Some(number) = wolfram::number(&table) {
+                wolfram::table(number ^ 2 << below(7))
+            } else {
+                let flipped = neighbors.indices().nth(1 + below((2 << neighbors.size()) - 1))?;
+                Table::from_fn(|index| table.get(index) != (neighbors.trim(index) == flipped))
+            };
         Some(self.with_table(edited, neighbors))
+    }
+
+    /// Hensel's neighbourhoods with this many live cells; none unless the rule is isotropic.
+    pub(crate) fn letters(&self, survival: bool, count: usize) -> Vec<Letter> {
+        let classes = self.editable_table().and_then(|(table, _)| table.classes());
+        let letter = |(name, class): (char, usize)| {
+            let block = (0..512).rfind(|&block| hensel::class_of(block) == class)?;
+            Some(Letter { name, class, block, lives: classes? >> class & 1 == 1 })
+        };
+        hensel::letters(survival, count).filter_map(letter).collect()
+    }
+
+    pub(crate) fn with_letter_toggled(&self, letter: &Letter) -> Option<Rule> {
+        let (table, neighbors) = self.editable_table()?;
+        Some(self.with_table(Table::from_classes(table.classes()? ^ 1 << letter.class), neighbors))
     }
 
     fn editable_sums(&self) -> Option<Weighted> {

@@ -28,6 +28,7 @@ use crate::base::{Cancel, Error, Lattice};
 use appearance::Appearance;
 pub(crate) use blocks::BlockTable;
 pub(crate) use diagram::{Diagram, DiagramBuilder, Difference, Node, Question, Step};
+pub(crate) use edit::Letter;
 pub(crate) use edit::Toggle;
 pub(crate) use function::{CellFunction, Generation, OwnView, Place, Site, Surroundings, Tour};
 pub(crate) use golly::Listed;

@@ -135,6 +135,9 @@ pub(super) fn resolve(loader: &mut Loader) -> Result<Resolved> {
         &scripts,
         &mut loader.notices,
     )?;
+    if config.is_blank {
+        seeding = Seeding { density: None, pattern: None, scripts: Vec::new() };
+    }
     if let Some(file) = &seeding.pattern {
         loader.notices.extend(file.notices(&rule, shape.grid, config));
     }

@@ -12,10 +12,10 @@ use super::formats::Writer;
 use crate::base::{Error, Result};
 use crate::experiment::Experiment;
 use crate::files::{has_extension, write_whole};
-use crate::render::Figure;
+use crate::render::{Figure, Image};
 use lens::Lens;
 pub(super) use reels::{open_gif, open_numbered, open_video};
-pub(super) use video::check_ffmpeg;
+pub(crate) use video::{Video, check_ffmpeg, is_video};
 
 /// The longest side of a board, in pixels.
 const MAX_STILL_SIDE: u32 = 8192;
@@ -23,7 +23,7 @@ const MAX_FILM_SIDE: u32 = 2048;
 
 struct Still(Lens);
 
-pub(super) fn is_still(path: &Path) -> bool {
+pub(crate) fn is_still(path: &Path) -> bool {
     has_extension(path, "png") || has_extension(path, "svg")
 }
 
@@ -60,7 +60,7 @@ impl Writer for Still {
     }
 }
 
-fn write_figure(figure: &Figure, path: &Path, file: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_figure(figure: &Figure, path: &Path, file: &mut impl Write) -> io::Result<()> {
     if has_extension(path, "svg") {
         figure.write_svg(file)
     } else {
@@ -71,9 +71,15 @@ fn write_figure(figure: &Figure, path: &Path, file: &mut impl Write) -> io::Resu
 impl Experiment {
     /// The present board as the bytes of a PNG file, whose longer side has at most about `side` pixels.
     pub fn to_png(&self, side: u32) -> Result<Vec<u8>> {
-        Still(Lens::new(self, side.min(MAX_STILL_SIDE), true)).with_figure(self, |figure| {
-            let png = figure.to_image().and_then(|image| image.to_png());
-            png.map_err(|cause| Error::new(format!("cannot draw the board: {cause}")))
-        })
+        self.to_image(side)?.to_png().map_err(cannot_draw)
     }
+
+    pub(crate) fn to_image(&self, side: u32) -> Result<Image> {
+        Still(Lens::new(self, side.min(MAX_STILL_SIDE), true))
+            .with_figure(self, |figure| figure.to_image().map_err(cannot_draw))
+    }
+}
+
+fn cannot_draw(cause: io::Error) -> Error {
+    Error::new(format!("cannot draw the board: {cause}"))
 }

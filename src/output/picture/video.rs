@@ -26,6 +26,10 @@ pub(crate) struct Video {
     drafts: TempDir,
 }
 
+pub(crate) fn is_video(path: &Path) -> bool {
+    has_extension(path, "mp4") || has_extension(path, "webm")
+}
+
 /// Fails unless there is an ffmpeg that can write this kind of file.
 pub(crate) fn check_ffmpeg(path: &Path) -> Result<()> {
     let mut trial = Video::start(path, [1, 1], 10.0)?;

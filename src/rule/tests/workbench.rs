@@ -50,7 +50,7 @@ fn a_mutation_is_a_different_rule_without_b0() {
     {
         let original = rule(text);
         for seed in 0..40 {
-            let mutant = original.mutated(seed).unwrap();
+            let mutant = original.mutated(seed, false).unwrap();
             assert_ne!(mutant.canonical().unwrap(), original.label());
             assert!(mutant.leaves_empty_space_empty() && mutant.states() == original.states());
         }

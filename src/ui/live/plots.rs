@@ -1,5 +1,8 @@
 //! Numbers over generations, in bounded memory.
 
+use crate::files::csv_text;
+use crate::render::Chart;
+
 const MAX_POINTS: usize = 2048;
 
 /// What a series counts.
@@ -15,6 +18,17 @@ pub(crate) enum Measure {
     Recorded(String),
 }
 
+impl Measure {
+    pub fn name(&self) -> String {
+        match self {
+            Measure::Population => "population".to_owned(),
+            Measure::OtherPopulation => "population on the right".to_owned(),
+            Measure::State(state) => format!("state {state}"),
+            Measure::Field(name) | Measure::Recorded(name) => name.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
     pub measure: Measure,
@@ -28,6 +42,14 @@ pub(crate) struct Series {
 pub(crate) struct Plots(pub Vec<Series>);
 
 impl Plots {
+    pub(super) fn chart(&self, measures: &[Measure], title: String) -> Chart {
+        let chosen = self.0.iter().filter(|series| measures.contains(&series.measure));
+        Chart {
+            title,
+            lines: chosen.map(|series| (series.measure.name(), series.points.clone())).collect(),
+        }
+    }
+
     pub(super) fn forget_compared(&mut self) {
         self.0.retain(|series| series.measure != Measure::OtherPopulation);
     }
@@ -55,6 +77,28 @@ impl Plots {
             points.push([generation, value]);
         }
     }
+}
+
+/// A row for each generation that any line has.
+pub(super) fn to_csv(chart: &Chart) -> String {
+    let mut generations =
+        Vec::from_iter(chart.lines.iter().flat_map(|(_, points)| points).map(|point| point[0]));
+    generations.sort_by(f64::total_cmp);
+    generations.dedup();
+    let names: String =
+        chart.lines.iter().map(|(name, _)| format!(",{}", csv_text(name))).collect();
+    let row = |generation: f64| {
+        let value = |points: &[[f64; 2]]| {
+            points
+                .binary_search_by(|point| point[0].total_cmp(&generation))
+                .map_or(",".into(), |at| format!(",{}", points[at][1]))
+        };
+        format!(
+            "{generation}{}\n",
+            chart.lines.iter().map(|(_, points)| value(points)).collect::<String>()
+        )
+    };
+    format!("generation{names}\n{}", generations.into_iter().map(row).collect::<String>())
 }
 
 #[cfg(test)]

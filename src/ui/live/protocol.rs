@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Plots;
-use crate::base::{Count, EngineKind, Error, Field, Grid, Lattice, Rect, Result};
+use super::{Measure, PasteMode, Plots, Transform};
+use crate::base::{Count, EngineKind, Error, Field, Grid, Lattice, Rect, Result, Topology};
 use crate::cells::Cells;
 use crate::config::Config;
 use crate::experiment::Experiment;
-use crate::render::{Camera, Coloring, Layer, Palette};
+use crate::render::{Camera, Coloring, GridLines, Layer, Palette};
 use crate::rule::Rule;
 use crate::script::{Param, ParamValue};
 
@@ -32,7 +32,13 @@ pub(crate) enum Command {
     SetSpeed(Speed),
     Faster,
     Slower,
+    /// Runs, or goes back, to a generation, and pauses there.
+    GoTo(Count),
+    /// Stays where that has got to.
+    Halt,
     Restart,
+    /// Goes back to the board as it was last edited, or else restarts.
+    Reset,
     Edit(Edit),
     /// The run stands still from the first [`Edit::Stroke`] of a drag until this.
     EndStroke,
@@ -50,12 +56,14 @@ pub(crate) enum Command {
     Cut(Rect),
     /// Asks for [`Event::Identified`], of a selection or else the whole board.
     Identify(Option<Rect>),
-    /// Saves what the extension names; `.gif` starts a recording.
+    /// Saves what the extension names; a GIF or a video starts a recording.
     Save {
         path: PathBuf,
         replace: bool,
     },
     StopRecording,
+    /// Saves these series, under a new name with this extension.
+    SavePlots(Vec<Measure>, &'static str),
     Quit(OnExit),
 }
 
@@ -65,6 +73,7 @@ pub(crate) type OnExit = Box<dyn FnOnce(&mut Experiment) -> Result<()> + Send>;
 /// A change to the cells by hand.
 #[derive(PartialEq)]
 pub(crate) enum Edit {
+    /// One that starts on a cell of its own state erases.
     Stroke {
         from: [i64; 2],
         to: [i64; 2],
@@ -81,9 +90,39 @@ pub(crate) enum Edit {
     FillField(Rect, usize, u64),
     /// State 0 also puts the fields back to their first values.
     Fill(Rect, u8),
-    Randomize(Rect),
+    Line {
+        from: [i64; 2],
+        to: [i64; 2],
+        state: u8,
+    },
+    Randomize(Rect, f64),
     Clear,
-    Paste(Cells),
+    ClearOutside(Rect),
+    /// The cells become the selection of that number.
+    Paste {
+        cells: Cells,
+        mode: PasteMode,
+        id: u64,
+    },
+    Transform(Selection, Transform),
+    /// One step of a drag, which like a stroke lasts until [`Command::EndStroke`].
+    Carry(Selection, [i64; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Selection {
+    /// It stays the same as the selection is moved.
+    pub id: u64,
+    pub rect: Rect,
+}
+
+/// Something that was at `cell` in generation `since`, and moves at a steady speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Flight {
+    pub cell: [i64; 2],
+    pub since: f64,
+    /// In cells a generation.
+    pub velocity: [f64; 2],
 }
 
 /// A change to the experiment that no file holds.
@@ -94,6 +133,12 @@ pub(crate) enum Change {
     Seeding(String),
     /// Runs another FILE.
     Open(PathBuf),
+    /// Starts again on another grid: blank, or with the cells of this one in its middle.
+    Grid {
+        dims: String,
+        topology: Topology,
+        keeps_cells: bool,
+    },
 }
 
 /// Something that happened once.
@@ -108,7 +153,8 @@ pub(crate) enum Event {
     Printed(String),
     /// RLE text for the clipboard.
     Copied(String),
-    Identified(Vec<(String, String)>),
+    Identified(Vec<(String, String)>, Option<Flight>),
+    Moved(Selection),
     /// A file was not saved because it exists.
     Exists(PathBuf),
 }
@@ -119,6 +165,7 @@ pub(crate) struct Look {
     pub camera: Camera,
     pub aim: Aim,
     pub coloring: Coloring,
+    pub grid_lines: GridLines,
     /// The layer to show, in place of what the rule shows.
     pub layer: Option<usize>,
     /// The cell whose values are to be read.
@@ -139,6 +186,9 @@ pub(crate) enum Aim {
     Fit,
     /// So that the pattern stays in view.
     Follow,
+    /// With the cells that were last seen in this box.
+    Around(Rect),
+    Along(Flight),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -218,11 +268,14 @@ pub(crate) struct Frame {
     pub undoable: [bool; 2],
     /// What is wrong with the files, until they are mended.
     pub error: Option<Error>,
-    /// The number of frames in the GIF that is being recorded.
+    /// Where a long way to a generation began, and where it ends.
+    pub journey: Option<(Count, Count)>,
+    /// The number of frames in the recording.
     pub recording: Option<u64>,
     pub comparison: Option<Comparison>,
     pub inspection: Option<Inspection>,
-    /// The fields under the pointer, each a name and a value.
+    /// The state under the pointer; and its fields, each a name and a value.
+    pub pointed_state: Option<u8>,
     pub readings: Vec<(String, String)>,
     pub plots: Plots,
 }

@@ -100,7 +100,7 @@ fn press(viewer: &mut Viewer, key: KeyEvent) {
         (KeyCode::Down, _) => viewer.pan([0.0, -stride]),
         (KeyCode::Left, _) => viewer.send(Command::StepBack),
         (KeyCode::Right, _) => viewer.send(Command::Step),
-        (KeyCode::Char('R'), _) => viewer.press('R'),
+        (KeyCode::Char(letter @ ('R' | 'M')), _) => viewer.press(letter),
         (KeyCode::Char(letter), KeyModifiers::NONE | KeyModifiers::SHIFT) => {
             viewer.press(letter.to_ascii_lowercase());
         }

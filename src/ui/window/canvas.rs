@@ -1,27 +1,26 @@
 //! The part of the window that shows the cells, and what the pointer does there.
 
-use egui_macroquad::egui::{self, Color32, CursorIcon, Pos2, Shape, Stroke};
+use egui_macroquad::egui::{self, CursorIcon, Pos2};
 use macroquad::miniquad::MouseButton;
 use macroquad::texture::{DrawTextureParams, FilterMode, Texture2D, draw_texture_ex};
 
 use super::input::Input;
+use super::marker::Marker;
 use super::theme;
-use crate::base::{Lattice, Rect, Result};
-use crate::render::Camera;
+use crate::base::Result;
 use crate::ui::live::{Command, Editor, Gesture, Tool, Viewer};
 
 /// Between two boards that are compared.
 const GAP: f32 = 2.0;
 /// The zoom changes by this factor with each notch of the wheel.
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
-/// A larger pattern's preview shows only a share of its cells.
-const PREVIEW_CELLS: u64 = 8000;
-
 #[derive(Default)]
 pub(super) struct Canvas {
     /// Where each board is.
     panes: Vec<egui::Rect>,
     textures: Vec<Texture2D>,
+    /// The board's pixels to one of egui's points, which grow with the text.
+    scale: f32,
     pointer: Option<Pos2>,
     /// The button that is down, the corner of the pane where it went down, and whether it pans.
     drag: Option<(MouseButton, Pos2, bool)>,
@@ -53,11 +52,11 @@ impl Canvas {
     ) {
         let before = self.pointer;
         if let Input::Moved(position) | Input::Pressed(_, position, _) = *input {
-            self.pointer = Some(position);
+            self.pointer = Some(position / ctx.zoom_factor());
         }
         let Some(pointer) = self.pointer else { return };
         let corner = self.drag.map(|(_, corner, _)| corner).or(self.pane_at(ctx, pointer));
-        let Some(pixel) = corner.map(|corner| pixel(pointer, corner)) else { return };
+        let Some(pixel) = corner.map(|corner| pixel(ctx, pointer, corner)) else { return };
         let (camera, setup) = (viewer.look.camera, &viewer.frame.setup);
         let cell = camera.cell_at(pixel);
         let outcome = match (*input, self.drag) {
@@ -78,13 +77,13 @@ impl Canvas {
                 editor.press(cell, gesture, camera.zoom(), setup)
             }
             (Input::Moved(_), Some((_, _, true))) => {
-                let moved = pointer - before.unwrap_or(pointer);
+                let moved = (pointer - before.unwrap_or(pointer)) * ctx.zoom_factor();
                 return viewer.pan([moved.x.into(), moved.y.into()]);
             }
             (Input::Moved(_), _) => Ok(editor.move_to(cell, setup)),
             (Input::Released(button), Some((held, ..))) if button == held => {
                 self.drag = None;
-                Ok(editor.release())
+                Ok(editor.release(setup))
             }
             _ => return,
         };
@@ -102,13 +101,15 @@ impl Canvas {
             .map(|index| room.min + egui::vec2(f32::from(index) * (size.x + GAP), 0.0))
             .map(|corner| egui::Rect::from_min_size(corner, size))
             .collect();
-        viewer.resize([size.x as u32, size.y as u32]);
+        self.scale = ctx.zoom_factor();
+        viewer.resize([size.x, size.y].map(|side| (side * self.scale).ceil() as u32));
 
         let camera = viewer.look.camera;
-        let hovered =
-            self.pointer.and_then(|at| Some(camera.cell_at(pixel(at, self.pane_at(ctx, at)?))));
+        let hovered = self
+            .pointer
+            .and_then(|at| Some(camera.cell_at(pixel(ctx, at, self.pane_at(ctx, at)?))));
         viewer.look.probe = hovered.filter(|_| editor.tool == Tool::Why);
-        viewer.look.pointer = hovered.filter(|_| !viewer.frame.setup.rule.fields().is_empty());
+        viewer.look.pointer = hovered;
         if std::mem::replace(&mut editor.layer, viewer.look.layer) != viewer.look.layer {
             editor.value = None;
         }
@@ -119,8 +120,9 @@ impl Canvas {
             editor.hover(cell);
             ctx.set_cursor_icon(match editor.tool {
                 _ if matches!(self.drag, Some((_, _, true))) => CursorIcon::Move,
+                _ if editor.would_carry(cell, &viewer.frame.setup) => CursorIcon::Move,
                 Tool::Pan => CursorIcon::Move,
-                Tool::Select => CursorIcon::Crosshair,
+                Tool::Select | Tool::Line => CursorIcon::Crosshair,
                 Tool::Draw | Tool::Why => CursorIcon::Default,
             });
         }
@@ -137,6 +139,7 @@ impl Canvas {
                 marker.ring(cell);
             }
             brush.into_iter().for_each(|cell| marker.brush(cell, radius));
+            editor.line().into_iter().for_each(|ends| marker.line(ends));
             marker.preview(viewer, editor);
         }
     }
@@ -168,8 +171,8 @@ impl Canvas {
         for (texture, pane) in self.textures.iter().zip(&self.panes) {
             draw_texture_ex(
                 texture,
-                pane.min.x,
-                pane.min.y,
+                (pane.min.x * self.scale).round(),
+                (pane.min.y * self.scale).round(),
                 macroquad::color::WHITE,
                 DrawTextureParams::default(),
             );
@@ -178,88 +181,7 @@ impl Canvas {
 }
 
 /// The middle of the pixel at `position`, in a pane whose corner is at `corner`.
-fn pixel(position: Pos2, corner: Pos2) -> [f64; 2] {
-    let offset = (position - corner).floor();
+fn pixel(ctx: &egui::Context, position: Pos2, corner: Pos2) -> [f64; 2] {
+    let offset = ((position - corner) * ctx.zoom_factor()).floor();
     [f64::from(offset.x) + 0.5, f64::from(offset.y) + 0.5]
-}
-
-/// Draws over one pane, in cells.
-struct Marker {
-    painter: egui::Painter,
-    pane: egui::Rect,
-    camera: Camera,
-}
-
-impl Marker {
-    fn position(&self, cell: [i64; 2], within: f64) -> Pos2 {
-        let [x, y] = self.camera.pixel_of(cell, [within; 2]);
-        self.pane.min + egui::vec2(x as f32, y as f32)
-    }
-
-    fn ring(&self, cell: [i64; 2]) {
-        let radius = (self.camera.zoom() as f32 * 0.75).max(5.0);
-        self.painter.circle_stroke(
-            self.position(cell, 0.5),
-            radius,
-            Stroke::new(2.0, theme::WARNING),
-        );
-    }
-
-    fn brush(&self, cell: [i64; 2], radius: u32) {
-        let radius = (radius as f32 + 0.5) * self.camera.zoom() as f32;
-        for (width, color) in [(2.5, Color32::from_black_alpha(120)), (1.0, Color32::WHITE)] {
-            self.painter.circle_stroke(self.position(cell, 0.5), radius, Stroke::new(width, color));
-        }
-    }
-
-    fn outline(&self, rect: Rect, color: Color32, opacity: f32) {
-        // Corners far off the screen would be beyond what an `f32` can place.
-        let rect = rect
-            .intersect(self.camera.viewport().rect().grown(1 + (4.0 / self.camera.zoom()) as u64));
-        if !rect.is_empty() {
-            let (right, bottom) = (rect.right(), rect.bottom());
-            let corners = [[rect.x, rect.y], [right, rect.y], [right, bottom], [rect.x, bottom]];
-            let corners = corners.map(|corner| self.position(corner, 0.0)).to_vec();
-            self.painter.add(Shape::convex_polygon(
-                corners,
-                color.gamma_multiply(opacity),
-                Stroke::new(1.5, color),
-            ));
-        }
-    }
-
-    fn preview(&self, viewer: &Viewer, editor: &Editor) {
-        let setup = &viewer.frame.setup;
-        let Some((clip, area)) = editor.clip().zip(editor.clip_area(setup)) else { return };
-        let fits = setup.grid.rect().encloses(area);
-        let color = if fits { theme::GOOD } else { theme::WRONG };
-        self.outline(area, color, 0.12);
-        let side = (self.camera.zoom() as f32).max(1.0);
-        let stride = clip.cells.population().div_ceil(PREVIEW_CELLS).max(1);
-        let mut squares = egui::Mesh::default();
-        for (x, y, state) in clip.cells.iter().step_by(stride as usize) {
-            let center = self.position([area.x + x, area.y + y], 0.5);
-            let fill = if setup.rule.states() > 2 {
-                theme::color(setup.palette.get(state))
-            } else {
-                color
-            };
-            if self.camera.lattice == Lattice::Hex && side >= 4.0 {
-                self.painter.circle_filled(center, side / 2.0, fill);
-            } else if self.camera.lattice == Lattice::Triangular {
-                let corners = theme::triangle(
-                    center,
-                    side,
-                    setup.lattice.is_upturned(area.x + x, area.y + y),
-                );
-                let first = squares.vertices.len() as u32;
-                corners.into_iter().for_each(|corner| squares.colored_vertex(corner, fill));
-                squares.add_triangle(first, first + 1, first + 2);
-            } else {
-                squares
-                    .add_colored_rect(egui::Rect::from_center_size(center, [side; 2].into()), fill);
-            }
-        }
-        self.painter.add(squares);
-    }
 }

@@ -58,7 +58,9 @@ impl Desktop {
     /// Wayland ignores this, and the view fits the board into the window that there is.
     pub(super) fn resize_window(self, wanted: [f64; 2], scale: f32) {
         let pixels_to_a_point = if cfg!(target_os = "macos") { 1.0 } else { scale };
-        let [width, height] = self.fit(wanted, scale).map(|side| (side * pixels_to_a_point) as u32);
+        let screen = self.screen.map_or(USUAL_SCREEN, |screen| screen.map(|side| side / scale));
+        let [width, height] =
+            [0, 1].map(|axis| ((wanted[axis] as f32).min(screen[axis]) * pixels_to_a_point) as u32);
         macroquad::miniquad::window::set_window_size(width, height);
     }
 

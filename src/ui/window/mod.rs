@@ -1,14 +1,20 @@
 //! The live view in a window: the board, and around it the workbench.
 
+mod bars;
+mod browser;
 mod canvas;
 mod desktop;
+mod help;
 mod input;
 mod input_listener;
+mod keys;
 mod legend;
+mod marker;
 mod overlay;
 mod panel;
 mod report;
 mod theme;
+mod why;
 
 use std::cell::RefCell;
 use std::io::Write;
@@ -23,7 +29,8 @@ use macroquad::miniquad::{self, KeyCode};
 use macroquad::window::{Conf, next_frame, screen_dpi_scale, screen_height, screen_width};
 
 use crate::base::{Cancel, Error, Result};
-use crate::ui::live::{Change, Command, Editor, Event, Tool, Viewer};
+use crate::ui::live::{Change, Command, Editor, Event, Flight, Viewer};
+use browser::BrowserDialog;
 use canvas::Canvas;
 pub(crate) use desktop::Desktop;
 use input::{Input, Inputs};
@@ -106,6 +113,18 @@ struct Bench {
     replacing: Option<PathBuf>,
     /// What `identify` said.
     identity: Option<Vec<(String, String)>>,
+    flight: Option<Flight>,
+    browser: Option<BrowserDialog>,
+    /// The generation to go to, while it is being typed.
+    destination: Option<String>,
+    is_full_screen: bool,
+}
+
+impl Bench {
+    fn switch_full_screen(&mut self) {
+        self.is_full_screen = !self.is_full_screen;
+        macroquad::window::set_fullscreen(self.is_full_screen);
+    }
 }
 
 struct App {
@@ -115,9 +134,11 @@ struct App {
     bench: Bench,
     canvas: Canvas,
     panel: Panel,
-    /// The size that the experiment last asked for, and that with room for the panel.
+    /// The size that the experiment last asked for, that of the window without the panel, and what that takes.
     configured: Option<[f64; 2]>,
-    size: [f64; 2],
+    bare_size: [f64; 2],
+    panel_room: [f64; 2],
+    text_scale: f32,
     reported: Option<Error>,
     touched: Instant,
     /// When the last frame began, and how long one takes.
@@ -138,7 +159,9 @@ impl App {
             canvas: Canvas::default(),
             panel: Panel::default(),
             configured: None,
-            size: [0.0; 2],
+            bare_size: [0.0; 2],
+            panel_room: [0.0; 2],
+            text_scale: 1.0,
             reported: None,
             touched: Instant::now(),
             began: Instant::now(),
@@ -171,7 +194,13 @@ impl App {
         self.cost = spent.min(self.cost * 5 / 4 + Duration::from_micros(200));
         std::thread::sleep(FRAME_TIME.saturating_sub(spent));
         let is_attended = self.touched.elapsed() < ATTENTION;
-        let rest = if is_attended { Duration::ZERO } else { (self.cost * 60).min(LONGEST_REST) };
+        let is_lively = self.panel.is_lively()
+            || self.bench.browser.as_ref().is_some_and(|dialog| dialog.browser.is_waiting());
+        let rest = if is_attended {
+            Duration::ZERO
+        } else {
+            (self.cost * 60).min(LONGEST_REST / if is_lively { 8 } else { 1 })
+        };
         let until = Instant::now() + rest;
         loop {
             let news = viewer.poll(rest.min(FRAME_TIME))?;
@@ -194,7 +223,10 @@ impl App {
         for event in events {
             match event {
                 Event::Copied(text) => miniquad::window::clipboard_set(&text),
-                Event::Identified(facts) => self.bench.identity = Some(facts),
+                Event::Identified(facts, flight) => {
+                    (self.bench.identity, self.bench.flight) = (Some(facts), flight)
+                }
+                Event::Moved(selection) => self.bench.editor.follow(selection),
                 Event::Exists(path) => self.bench.replacing = Some(path),
                 _ => {}
             }
@@ -202,29 +234,42 @@ impl App {
     }
 
     fn resize(&mut self, viewer: &Viewer) {
-        let least = if self.panel.open { ROOM_FOR_PANEL } else { [0.0; 2] };
-        let wanted = [0, 1].map(|axis| usable(viewer.frame.setup.window)[axis].max(least[axis]));
-        let is_new =
-            self.configured.replace(viewer.frame.setup.window) != Some(viewer.frame.setup.window);
-        // A size that the user chose stays when the panel opens or closes, if it has room.
+        let (board, scale) = (viewer.frame.setup.window, screen_dpi_scale());
+        let room = panel::ROOM
+            .map(|side| if self.panel.open { f64::from(side * self.text_scale) } else { 0.0 });
         let actual = [screen_width(), screen_height()].map(f64::from);
-        let is_cramped = actual[0] < least[0] || actual[1] < least[1];
-        let before = std::mem::replace(&mut self.size, wanted);
-        if is_new || (before != wanted && (is_cramped || actual == before)) {
-            self.desktop.resize_window(wanted, screen_dpi_scale());
+        let is_new = self.configured.replace(board) != Some(board);
+        let before = std::mem::replace(&mut self.panel_room, room);
+        if (is_new || before != room) && !self.bench.is_full_screen {
+            // The board keeps its size as the panel opens and closes, as far as the screen allows.
+            if is_new || before == [0.0; 2] {
+                self.bare_size = if is_new {
+                    self.desktop.fit(usable(board), scale).map(f64::from)
+                } else {
+                    actual
+                };
+            }
+            let least = if self.panel.open { ROOM_FOR_PANEL } else { [0.0; 2] };
+            self.desktop.resize_window(
+                [0, 1].map(|axis| (self.bare_size[axis] + room[axis]).max(least[axis])),
+                scale,
+            );
             self.touched = Instant::now();
         }
     }
 
     fn lay_out(&mut self, ctx: &egui::Context, viewer: &mut Viewer, inputs: &[Input]) {
         input::mend_for_egui(ctx, inputs);
-        let typing = ctx.wants_keyboard_input();
+        self.text_scale = ctx.zoom_factor();
+        let typing = ctx.wants_keyboard_input()
+            || self.bench.browser.is_some()
+            || self.bench.destination.is_some();
         for input in inputs {
             match *input {
                 Input::Key(KeyCode::Tab, _) => self.panel.open = !self.panel.open,
                 Input::Key(..) | Input::Letter(_) if typing => {}
                 Input::Key(key, held) if held.ctrl || held.logo => {
-                    self.shortcut(viewer, key, held.shift)
+                    self.shortcut(ctx, viewer, key, held.shift)
                 }
                 Input::Key(key, held) => self.key(viewer, key, held.shift),
                 Input::Letter(letter) => self.letter(viewer, letter.to_ascii_lowercase()),
@@ -238,109 +283,30 @@ impl App {
         }
         self.panel.show(ctx, viewer, &mut self.bench);
         self.canvas.show(ctx, viewer, &mut self.bench.editor);
-        overlay::show(ctx, viewer, &mut self.bench, self.panel.open);
+        let (floor, key) = if self.panel.open {
+            (0.0, None)
+        } else {
+            bars::status(ctx, viewer, &self.bench.editor)
+        };
+        match key {
+            Some('r') => self.key(viewer, KeyCode::R, false),
+            Some(letter) => self.letter(viewer, letter),
+            None => {}
+        }
+        overlay::show(ctx, viewer, &mut self.bench, floor);
+        // The key that opens a dialog is not typed into it.
+        if typing
+            && let Some(dialog) = &mut self.bench.browser
+            && !dialog.show(ctx, viewer, &mut self.bench.editor)
+        {
+            self.bench.browser = None;
+        }
+        if typing {
+            overlay::destination(ctx, viewer, &mut self.bench.destination);
+        }
         // To egui, Tab also means "focus the next widget", which would then swallow the keys.
         if inputs.iter().any(|input| matches!(input, Input::Key(KeyCode::Tab, _))) {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
-    }
-
-    fn shortcut(&mut self, viewer: &mut Viewer, key: KeyCode, shift: bool) {
-        let editor = &mut self.bench.editor;
-        match key {
-            KeyCode::Z if !shift => viewer.send(Command::Undo),
-            KeyCode::Y | KeyCode::Z => viewer.send(Command::Redo),
-            KeyCode::C => viewer.send(Command::Copy(editor.selection)),
-            KeyCode::X => {
-                editor.selection.into_iter().for_each(|rect| viewer.send(Command::Cut(rect)))
-            }
-            KeyCode::V => paste(viewer, editor),
-            KeyCode::A => editor.select_all(&viewer.frame.setup),
-            KeyCode::S => viewer.quick_save(),
-            KeyCode::Q => self.quit = true,
-            _ => {}
-        }
-    }
-
-    fn key(&mut self, viewer: &mut Viewer, key: KeyCode, shift: bool) {
-        let (bench, stride) = (&mut self.bench, 80.0);
-        match key {
-            KeyCode::R => viewer.press(if shift { 'R' } else { 'r' }),
-            KeyCode::Left if shift => viewer.pan([stride, 0.0]),
-            KeyCode::Right if shift => viewer.pan([-stride, 0.0]),
-            KeyCode::Up => viewer.pan([0.0, stride]),
-            KeyCode::Down => viewer.pan([0.0, -stride]),
-            KeyCode::Left => viewer.send(Command::StepBack),
-            KeyCode::Right => viewer.send(Command::Step),
-            KeyCode::F1 => bench.help = !bench.help,
-            KeyCode::Delete | KeyCode::Backspace => {
-                canvas::carry_out(viewer, Ok(bench.editor.delete()))
-            }
-            KeyCode::Enter | KeyCode::KpEnter => {
-                let placed = bench.editor.place(&viewer.frame.setup, false);
-                canvas::carry_out(viewer, placed);
-            }
-            KeyCode::Escape => {
-                let closed = std::mem::take(&mut bench.help)
-                    || bench.replacing.take().is_some()
-                    || bench.identity.take().is_some();
-                if !closed {
-                    bench.editor.cancel();
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn letter(&mut self, viewer: &mut Viewer, letter: char) {
-        let editor = &mut self.bench.editor;
-        match letter {
-            'q' => self.quit = true,
-            'h' | '?' => self.bench.help = !self.bench.help,
-            'd' => editor.tool = Tool::Draw,
-            's' => editor.tool = Tool::Select,
-            'p' => editor.tool = Tool::Pan,
-            'w' if editor.tool == Tool::Why => editor.tool = Tool::Draw,
-            'w' => editor.tool = Tool::Why,
-            'i' => viewer.send(Command::Identify(editor.selection)),
-            't' => editor.turn(),
-            'x' | 'y' => editor.flip(letter == 'y'),
-            '0'..='9' => editor.choose_by_digit(letter as u8 - b'0', &viewer.frame.setup),
-            ',' | '.' => {
-                let radius = editor.radius(&viewer.frame.setup);
-                *radius = if letter == '.' {
-                    *radius + 1 + *radius / 4
-                } else {
-                    radius.saturating_sub(1 + *radius / 5)
-                }
-                .min(panel::LARGEST_BRUSH);
-            }
-            // Restarting goes by the key, since Caps Lock must not mean a new seed.
-            'r' => {}
-            _ => viewer.press(letter),
-        }
-    }
-}
-
-/// Picks up the pattern on the clipboard.
-fn paste(viewer: &mut Viewer, editor: &mut Editor) {
-    let text = miniquad::window::clipboard_get().unwrap_or_default();
-    if let Err(error) = editor.hold_clipboard(&text, &viewer.frame.setup) {
-        viewer.complain(&error);
-        let _ = writeln!(std::io::stderr(), "{error}");
-    } else if let Some(rule) = editor.clip().and_then(|clip| clip.foreign_rule(&viewer.frame.setup))
-    {
-        let notice = format!("This pattern is for {rule}, which is not the rule that is running.");
-        let _ = writeln!(std::io::stderr(), "{notice}");
-        viewer.tell(notice);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_a_tiny_window_is_enlarged() {
-        let sizes = [[8.0, 8.0], [900.0, 8.0], [160.0, 160.0]].map(super::usable);
-        assert_eq!(sizes, [[480.0, 320.0], [900.0, 320.0], [160.0, 160.0]]);
     }
 }

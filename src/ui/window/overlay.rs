@@ -1,73 +1,15 @@
-//! What floats over the board: the status line, messages, the help and a few questions.
+//! What floats over the board: messages, cards and a few questions.
 
-use crate::base::Lattice;
-use egui_macroquad::egui::{self, Align2, Color32, Context, RichText, Stroke, Ui, Vec2, vec2};
+use egui_macroquad::egui::{self, Align2, Context, Stroke, Ui, Vec2, vec2};
 
-use super::{Bench, theme};
-use crate::ui::live::{Change, Command, Editor, Inspection, Setup, Viewer, wording};
+use super::panel::{text_box, was_entered};
+use super::{Bench, bars, help, theme, why};
+use crate::ui::live::{Aim, Command, Flight, Viewer, wording};
 
-const HINT: &str = "Tab panel · H help";
 const MARGIN: f32 = 8.0;
-const KEYS: [(&str, &[(&str, &str)]); 4] = [
-    (
-        "Run",
-        &[
-            ("Space", "pause or run"),
-            ("Right, N", "one step"),
-            ("Left", "one step back"),
-            ("B", "run a reversible rule backwards"),
-            ("+  -", "faster, slower"),
-            ("R", "restart"),
-            ("Shift+R", "new seed"),
-            ("Q", "quit"),
-        ],
-    ),
-    (
-        "Look",
-        &[
-            ("Wheel, [  ]", "zoom"),
-            ("Alt+drag", "pan; or middle button"),
-            ("F", "fit"),
-            ("G", "follow the pattern"),
-            ("V", "show another field"),
-            ("W", "why does a cell change?"),
-            ("I", "identify the selection"),
-            ("Tab", "panel"),
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            ("Left button", "draw"),
-            ("Right button", "erase"),
-            ("0 to 9", "state or value to draw"),
-            (",  .", "smaller, larger brush"),
-            ("D, S, P", "draw, select, pan"),
-            ("C", "clear the board"),
-            ("Ctrl+Z, Ctrl+Y", "undo, redo"),
-            ("Ctrl+S", "save the board"),
-        ],
-    ),
-    (
-        "Select and paste",
-        &[
-            ("Shift+drag", "select"),
-            ("Ctrl+A", "select all"),
-            ("Ctrl+C, Ctrl+X", "copy, cut"),
-            ("Ctrl+V", "paste; click to place"),
-            ("T, X, Y", "turn or flip the paste"),
-            ("Delete", "clear the selection"),
-            ("Esc", "let go"),
-        ],
-    ),
-];
-
-pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, panel_is_open: bool) {
+/// `floor` is the height of the bar along the lower edge.
+pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, floor: f32) {
     let room = ctx.available_rect();
-    let mut floor = 0.0;
-    if !panel_is_open {
-        floor = status_line(ctx, room, &viewer.status());
-    }
     let width = (room.width() - 2.0 * MARGIN - 26.0).max(40.0);
     let floating = |name: &str, anchor: Align2, offset: Vec2| {
         egui::Area::new(name.to_owned().into())
@@ -84,7 +26,13 @@ pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, panel_
         }
     });
     comparison(ctx, room, floor, viewer);
-    let above = floor + MARGIN + if viewer.frame.comparison.is_some() { 52.0 } else { 0.0 };
+    let mut above = floor + MARGIN + if viewer.frame.comparison.is_some() { 52.0 } else { 0.0 };
+    if bench.editor.takes_arrows(viewer.frame.paused) && !bench.editor.is_dragging() {
+        let bar = floating("selection", Align2::CENTER_BOTTOM, vec2(0.0, -above)).show(ctx, |ui| {
+            theme::card().show(ui, |ui| bars::selection(ui, viewer, &mut bench.editor))
+        });
+        above += bar.response.rect.height() + MARGIN;
+    }
     super::legend::show(ctx, room, above, viewer);
     floating("messages", Align2::LEFT_BOTTOM, vec2(MARGIN, -above)).interactable(false).show(
         ctx,
@@ -96,9 +44,14 @@ pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, panel_
             }
         },
     );
-    if bench.editor.clip().is_some() {
-        floating("paste", Align2::CENTER_TOP, vec2(0.0, MARGIN)).show(ctx, |ui| {
-            theme::card().show(ui, |ui| paste_bar(ui, viewer, &mut bench.editor));
+    if let Some((start, end)) = &viewer.frame.journey {
+        let share = viewer.frame.generation.saturating_sub(start).to_f64()
+            / end.saturating_sub(start).to_f64();
+        floating("journey", Align2::CENTER_TOP, vec2(0.0, MARGIN)).show(ctx, |ui| {
+            theme::card().show(ui, |ui| {
+                ui.label(format!("Going to generation {}. Esc stops.", wording::number(end)));
+                ui.add(egui::ProgressBar::new(share as f32).desired_width(260.0).show_percentage());
+            })
         });
     }
     if let (Some(inspection), Some(pointer)) = (&viewer.frame.inspection, ctx.pointer_latest_pos())
@@ -109,48 +62,24 @@ pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, panel_
         let corner = pointer + vec2(side.x.signum(), side.y.signum()) * 20.0;
         let area = egui::Area::new("why".into()).order(egui::Order::Tooltip).interactable(false);
         area.pivot(Align2([align(side.x), align(side.y)])).fixed_pos(corner).show(ctx, |ui| {
-            theme::card().show(ui, |ui| explanation(ui, inspection, &viewer.frame.setup));
+            theme::card().show(ui, |ui| why::show(ui, inspection, &viewer.frame.setup));
         });
     }
     if let Some(facts) = &bench.identity {
         let card = floating("identity", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN));
-        if card.show(ctx, |ui| theme::card().show(ui, |ui| identity(ui, facts, width)).inner).inner
+        if card
+            .show(ctx, |ui| {
+                theme::card().show(ui, |ui| identity(ui, facts, bench.flight, viewer, width)).inner
+            })
+            .inner
         {
             bench.identity = None;
         }
     }
     if bench.help {
-        bench.help = !dialog(ctx, "help", help).should_close();
+        bench.help = !dialog(ctx, "help", help::show).should_close();
     }
     replace_question(ctx, viewer, bench);
-}
-
-/// Returns its height.
-fn status_line(ctx: &Context, room: egui::Rect, status: &str) -> f32 {
-    let painter = ctx.layer_painter(egui::LayerId::background());
-    let label = |text: &str, color| {
-        painter.layout_no_wrap(text.to_owned(), egui::FontId::proportional(13.0), color)
-    };
-    let (status, hint) = (label(status, theme::TEXT), label(HINT, theme::FAINT));
-    let padding = vec2(6.0, 2.0);
-    let height = status.size().y + 2.0 * padding.y;
-    let beside = status.size().x + hint.size().x + 4.0 * padding.x <= room.width();
-    let hint_corner = if beside {
-        (Align2::RIGHT_BOTTOM, room.right_bottom())
-    } else {
-        (Align2::RIGHT_TOP, room.right_top())
-    };
-    for (text, (anchor, corner)) in
-        [(status, (Align2::LEFT_BOTTOM, room.left_bottom())), (hint, hint_corner)]
-    {
-        let plate = anchor.anchor_size(corner, text.size() + 2.0 * padding);
-        // A window that small has no cells to spare.
-        if room.height() >= 6.0 * height {
-            painter.rect_filled(plate, 0, theme::PANEL);
-            painter.galley(plate.min + padding, text, Color32::WHITE);
-        }
-    }
-    height
 }
 
 /// Names the two boards, and says when they part.
@@ -182,110 +111,24 @@ fn comparison(ctx: &Context, room: egui::Rect, floor: f32, viewer: &Viewer) {
     );
 }
 
-fn paste_bar(ui: &mut Ui, viewer: &Viewer, editor: &mut Editor) {
-    ui.horizontal(|ui| {
-        if ui.button("Turn").on_hover_text("T").clicked() {
-            editor.turn();
-        }
-        for (name, key, upside_down) in [("Mirror", "X", false), ("Flip", "Y", true)] {
-            if ui.button(name).on_hover_text(key).clicked() {
-                editor.flip(upside_down);
-            }
-        }
-        if ui.button("Cancel").on_hover_text("Esc").clicked() {
-            editor.cancel();
-        }
-    });
-    theme::note(ui, "Click to place. With Shift, place many.");
-    if let Some(rule) = editor.clip().and_then(|clip| clip.foreign_rule(&viewer.frame.setup))
-        && ui.button(format!("Use its rule, {}", wording::shortened(rule, 24))).clicked()
-    {
-        viewer.send(Command::Change(Change::Rule(rule.to_owned())));
-    }
-}
-
-/// A cell among its neighbours, an arrow, its next state, and the reason.
-fn explanation(ui: &mut Ui, inspection: &Inspection, setup: &Setup) {
-    ui.set_width(240.0);
-    let Inspection { cell: [x, y], around, next, reason, steps } = inspection;
-    let middle = around.len() / 2;
-    if !setup.rule.has_states() {
-        theme::note(ui, format!("({x}, {y})"));
-        return reasons(ui, reason, steps);
-    }
-    let next_name = next.map_or("unknown".to_owned(), |state| format!("state {state}"));
-    theme::note(ui, format!("({x}, {y}) in state {}, next {next_name}", around[middle][middle]));
-    let (shear, pitch) = setup.lattice.row_offset();
-    let side = (110.0 / around.len() as f32).floor().clamp(4.0, 26.0);
-    let (pitch, shear) = ((pitch as f32).max(1.0), shear as f32);
-    let rows = if setup.lattice == Lattice::Triangular { middle.div_ceil(2) } else { middle };
-    let extent = side * pitch * (2 * rows + 1) as f32;
-    let (area, _) = ui.allocate_exact_size(vec2(240.0, extent), egui::Sense::hover());
-    let has_triangles = setup.lattice == Lattice::Triangular;
-    let square = |center, state: u8, edge, steps: i64| {
-        if has_triangles {
-            let corners =
-                theme::triangle(center, side - 1.0, setup.lattice.is_upturned(x + steps, *y));
-            ui.painter().add(egui::Shape::convex_polygon(
-                corners,
-                theme::color(setup.palette.get(state)),
-                edge,
-            ));
-            return;
-        }
-        let rect = egui::Rect::from_center_size(center, Vec2::splat(side - 1.0));
-        let rounding = if setup.lattice == Lattice::Hex { side / 2.0 } else { 1.0 };
-        ui.painter().rect(
-            rect,
-            rounding,
-            theme::color(setup.palette.get(state)),
-            edge,
-            egui::StrokeKind::Inside,
-        );
-    };
-    let (plain, marked) = (Stroke::new(1.0, theme::LINE), Stroke::new(2.0, theme::WARNING));
-    let center = area.left_center() + vec2(80.0, 0.0);
-    for (row, states) in around.iter().enumerate() {
-        for (column, &state) in states.iter().enumerate() {
-            let [dx, dy] = [column, row].map(|at| at as f32 - middle as f32);
-            let is_in_the_shape = setup.lattice != Lattice::Hex || (dx - dy).abs() <= middle as f32;
-            if is_in_the_shape && row.abs_diff(middle) <= rows {
-                let offset = vec2(dx - shear * dy, pitch * dy);
-                square(
-                    center + offset * side,
-                    state,
-                    if offset == Vec2::ZERO { marked } else { plain },
-                    (row + column) as i64,
-                );
-            }
-        }
-    }
-    ui.painter().arrow(center + vec2(66.0, 0.0), vec2(28.0, 0.0), Stroke::new(1.5, theme::FAINT));
-    if let Some(state) = *next {
-        square(center + vec2(120.0, 0.0), state, marked, 0);
-    }
-    reasons(ui, reason, steps);
-}
-
-fn reasons(ui: &mut Ui, reason: &str, steps: &[String]) {
-    const STEPS_SHOWN: usize = 14;
-    ui.label(reason);
-    ui.spacing_mut().item_spacing.y = 1.0;
-    for step in steps.iter().take(STEPS_SHOWN) {
-        ui.label(RichText::new(step).monospace().color(theme::FAINT));
-    }
-    if steps.len() > STEPS_SHOWN {
-        theme::note(ui, format!("and {} more", steps.len() - STEPS_SHOWN));
-    }
-}
-
 /// Returns whether it is to be closed.
-fn identity(ui: &mut Ui, facts: &[(String, String)], width: f32) -> bool {
+fn identity(
+    ui: &mut Ui,
+    facts: &[(String, String)],
+    flight: Option<Flight>,
+    viewer: &mut Viewer,
+    width: f32,
+) -> bool {
     ui.set_width(width.min(300.0));
     let shortened: Vec<_> =
         facts.iter().map(|(name, value)| (name, wording::shortened(value, 120))).collect();
     theme::facts(ui, "identity", &shortened);
     let buttons = ui.horizontal(|ui| {
+        if let Some(flight) = flight
+            && ui.button("Move with it").clicked()
+        {
+            viewer.look.aim = Aim::Along(flight);
+        }
         if ui.button("Copy").clicked() {
             ui.ctx().copy_text(
                 facts.iter().map(|(name, value)| format!("{name}: {value}\n")).collect(),
@@ -296,7 +139,7 @@ fn identity(ui: &mut Ui, facts: &[(String, String)], width: f32) -> bool {
     buttons.inner
 }
 
-fn dialog<T>(
+pub(super) fn dialog<T>(
     ctx: &Context,
     name: &str,
     contents: impl FnOnce(&mut Ui) -> T,
@@ -304,29 +147,6 @@ fn dialog<T>(
     egui::Modal::new(name.to_owned().into())
         .frame(theme::card().inner_margin(18))
         .show(ctx, contents)
-}
-
-fn help(ui: &mut Ui) {
-    let screen = ui.ctx().screen_rect().size();
-    let columns = if screen.x >= 620.0 { 2 } else { 1 };
-    ui.set_width(275.0 * columns as f32);
-    ui.heading("rulelab");
-    theme::note(
-        ui,
-        "Save the config, or any file that it uses, and the change shows here at once.",
-    );
-    let height = (screen.y - 130.0).min(780.0 / columns as f32);
-    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        for groups in KEYS.chunks(columns) {
-            ui.columns(columns, |columns| {
-                for (ui, (title, keys)) in columns.iter_mut().zip(groups) {
-                    theme::heading(ui, title);
-                    ui.spacing_mut().interact_size.x = 92.0;
-                    theme::facts(ui, title, keys);
-                }
-            });
-        }
-    });
 }
 
 fn replace_question(ctx: &Context, viewer: &Viewer, bench: &mut Bench) {
@@ -343,4 +163,21 @@ fn replace_question(ctx: &Context, viewer: &Viewer, bench: &mut Bench) {
         [false, _] if !answer.should_close() => bench.replacing = Some(path),
         _ => {}
     }
+}
+
+/// Asks for the generation to go to, while there is text for it.
+pub(super) fn destination(ctx: &Context, viewer: &mut Viewer, typed: &mut Option<String>) {
+    let Some(text) = typed else { return };
+    let answer = dialog(ctx, "destination", |ui| {
+        ui.set_width(260.0);
+        ui.heading("Go to generation");
+        let response = text_box(ui, text, "Such as 1e9, +1000 or -30");
+        let is_entered = was_entered(&response);
+        response.request_focus();
+        is_entered
+    });
+    if answer.inner {
+        viewer.go_to(text).unwrap_or_else(|error| viewer.complain(&error));
+    }
+    typed.take_if(|_| answer.inner || answer.should_close());
 }

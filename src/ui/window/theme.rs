@@ -120,3 +120,43 @@ pub(super) fn triangle(center: egui::Pos2, pitch: f32, is_upturned: bool) -> Vec
     corners.swap(0, usize::from(is_upturned));
     corners.into()
 }
+
+/// A row of a list: a title, a word at its right, and a line below; `indent` leaves room for a picture.
+pub(super) fn row(
+    ui: &mut egui::Ui,
+    height: f32,
+    indent: f32,
+    [title, aside, detail]: [&str; 3],
+    is_chosen: bool,
+) -> egui::Response {
+    let (rect, response) =
+        ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::click());
+    if is_chosen || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            4,
+            if is_chosen { CHOSEN } else { ui.visuals().widgets.inactive.bg_fill },
+        );
+    }
+    let (left, right, middle) = (rect.left() + 6.0 + indent, rect.right() - 12.0, rect.center().y);
+    let aside = ui.painter().text(
+        egui::pos2(right, middle),
+        egui::Align2::RIGHT_BOTTOM,
+        aside,
+        FontId::proportional(11.0),
+        FAINT,
+    );
+    for (text, size, color, top, end) in [
+        (title, 14.0, TEXT, middle - 17.0, aside.left() - 6.0),
+        (detail, 12.0, FAINT, middle + 1.0, right),
+    ] {
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            text.to_owned(),
+            FontId::proportional(size),
+            color,
+        );
+        job.wrap = egui::text::TextWrapping::truncate_at_width(end - left);
+        ui.painter().galley(egui::pos2(left, top), ui.fonts(|fonts| fonts.layout_job(job)), color);
+    }
+    response
+}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::base::Result;
+use crate::base::{Result, Topology};
 use crate::config::{Config, Given, Keys};
 use crate::files::{Location, Source};
 
@@ -15,11 +15,14 @@ pub(in crate::ui::live) struct Recipe {
     rule: Option<(String, Vec<Source>)>,
     pub seeding: Option<String>,
     pub seed: Option<u64>,
+    /// DIMS and the topology, and whether the board starts with no cells.
+    pub grid: Option<(String, Topology)>,
+    pub is_blank: bool,
 }
 
 impl Recipe {
     pub fn new(files: Config) -> Recipe {
-        Recipe { files, rule: None, seeding: None, seed: None }
+        Recipe { files, rule: None, seeding: None, seed: None, grid: None, is_blank: false }
     }
 
     pub fn config(&self) -> Result<Config> {
@@ -34,6 +37,11 @@ impl Recipe {
         if let Some(seed) = self.seed {
             config.set_seed(seed);
         }
+        if let Some((dims, topology)) = &self.grid {
+            config.set_option("dims", dims)?;
+            config.set_option("topology", topology.name())?;
+        }
+        config.is_blank = self.is_blank;
         Ok(config)
     }
 
@@ -77,11 +85,19 @@ impl Recipe {
         };
         self.rule
             .take_if(|(_, replaced)| differs(|keys| &keys.rule) || replaced.iter().any(was_edited));
-        self.seeding.take_if(|_| {
-            old.density != new.density
-                || differs(|keys| &keys.pattern)
-                || differs(|keys| &keys.script)
-        });
+        let grid = |keys: &Keys| {
+            (
+                keys.dims.as_ref().map(|dims| dims.value),
+                keys.topology.as_ref().map(|topology| topology.value),
+            )
+        };
+        self.grid.take_if(|_| grid(old) != grid(new));
+        if old.density != new.density
+            || differs(|keys| &keys.pattern)
+            || differs(|keys| &keys.script)
+        {
+            (self.seeding, self.is_blank) = (None, false);
+        }
         self.seed.take_if(|_| new.seed.is_some() && old.seed != new.seed);
         Ok(())
     }

@@ -24,6 +24,8 @@ impl Session {
 
     /// Undoes up to `generations`, as many as there is time for.
     pub(super) fn retreat(&mut self, generations: &Count) {
+        self.keep_drawing();
+        self.handwork.floating = None;
         let (start, from, universe) =
             (Instant::now(), self.run.generation(), self.run.experiment.universe_mut());
         // The rule may have changed since the run turned round.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::edits::Edited;
 use super::moments::Moment;
 use super::{Session, frames, printer};
-use crate::base::Result;
+use crate::base::{Rect, Result, Topology};
 use crate::experiment::{Experiment, fresh_seed};
 use crate::script::ParamValue;
 use crate::ui::live::files::recipe::Recipe;
-use crate::ui::live::{Change, Plots, Speed};
+use crate::ui::live::{Change, Clip, Plots, Speed};
 
 impl Session {
     pub(super) fn restart(&mut self, seed: u64) -> Result<()> {
@@ -25,12 +26,18 @@ impl Session {
     pub(super) fn change(&mut self, change: Change) -> Result<()> {
         let mut recipe = Recipe::clone(&self.run.recipe);
         match change {
+            Change::NewSeed if recipe.is_blank => {
+                (recipe.is_blank, recipe.seed) = (false, Some(fresh_seed()))
+            }
             Change::NewSeed => return self.restart(fresh_seed()),
             Change::Rule(rule) => {
                 let plugin = self.run.experiment.rule_plugin();
                 recipe.choose_rule(rule, plugin.as_ref().map(|(plugin, _)| plugin.file()));
             }
-            Change::Seeding(script) => recipe.seeding = Some(script),
+            Change::Seeding(script) => (recipe.seeding, recipe.is_blank) = (Some(script), false),
+            Change::Grid { dims, topology, keeps_cells } => {
+                return self.change_grid(dims, topology, keeps_cells);
+            }
             Change::Open(file) => {
                 let (before, config) =
                     (self.moment(), self.run.experiment.config().with_file(&file)?);
@@ -45,6 +52,34 @@ impl Session {
             }
         }
         self.follow(recipe)
+    }
+
+    fn change_grid(&mut self, dims: String, topology: Topology, keeps_cells: bool) -> Result<()> {
+        let (before, mut recipe) = (self.moment(), Recipe::clone(&self.run.recipe));
+        (recipe.grid, recipe.is_blank) = (Some((dims, topology)), true);
+        let mut experiment =
+            Experiment::load(&recipe.config()?, printer(&self.link), &self.link.interrupt)?;
+        if keeps_cells {
+            let (old, new) = (self.run.experiment.area(), experiment.area());
+            let [dx, dy] = [(old.width, new.width), (old.height, new.height)]
+                .map(|(old, new)| (new as i64 / 2 - old as i64 / 2) & -2);
+            let universe = experiment.universe_mut();
+            let clip =
+                Clip::new(&self.run.universe().read(Rect::EVERYTHING), universe.rule().lattice());
+            universe.overlay(&clip.placed([dx, dy], universe.grid())?)?;
+            if let Some(mut fields) = self.run.universe().read_fields(old) {
+                (fields.rect.x, fields.rect.y) = (dx, dy);
+                universe.write_fields(&fields);
+            }
+        }
+        let was_unsaved = self.handwork.is_unsaved;
+        self.replace(before, Arc::new(recipe), experiment, true);
+        if keeps_cells {
+            (self.handwork.edited, self.handwork.is_fresh, self.handwork.is_unsaved) =
+                (Edited::JustNow, true, was_unsaved);
+        }
+        self.paused = true;
+        Ok(())
     }
 
     /// Builds and checks the new experiment first, so that a failure changes nothing.
@@ -106,6 +141,7 @@ impl Session {
     pub(super) fn experiment_changed(&mut self, speed: &Speed) {
         (self.goal, self.run_error) = (None, None);
         self.describe();
+        self.handwork.floating = None;
         if self.configured_speed() != *speed {
             self.set_speed(self.configured_speed());
         }

@@ -1,12 +1,14 @@
 //! Changes to the cells by hand, and keeping them from being lost.
 
 use super::Session;
+use super::floating::Floating;
 use super::moments::Moment;
 use crate::base::{Error, ErrorKind, Rect, Result};
 use crate::engine::Universe;
 use crate::experiment::fresh_seed;
-use crate::ui::live::Edit;
+use crate::ui::live::history::snapshot::Snapshot;
 use crate::ui::live::view::editor::line;
+use crate::ui::live::{Edit, Event, Transform};
 
 /// The most cells that one stroke or fill may change.
 const MAX_STROKE: u64 = 1 << 22;
@@ -23,6 +25,20 @@ pub(super) struct Handwork {
     pub is_precious: bool,
     /// The board as the last edit left it.
     pub drawing: Option<Moment>,
+    /// The same, for R: it is taken when the board is about to change, and lasts until a restart.
+    pub edited: Edited,
+    /// Whether the stroke began on a cell of its own state.
+    pub erases: bool,
+    /// Until anything else changes the board.
+    pub floating: Option<Floating>,
+}
+
+#[derive(Clone, Default)]
+pub(super) enum Edited {
+    #[default]
+    Never,
+    JustNow,
+    Earlier(Snapshot),
 }
 
 impl Session {
@@ -31,22 +47,65 @@ impl Session {
             self.keep_drawing();
         }
         let before = (!self.handwork.in_stroke).then(|| self.moment());
-        let along_the_row =
-            self.run.universe().rule().is_a_line().then(|| on_the_newest_row(edit)).transpose()?;
-        let outcome =
-            apply(along_the_row.as_ref().unwrap_or(edit), self.run.experiment.universe_mut());
+        let outcome = self.apply(edit);
         // Only memory can run out halfway, and half an edit is an edit.
         if outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::MemoryLimit) {
             return outcome;
         }
         before.into_iter().for_each(|moment| self.remember(moment, false));
         let handwork = &mut self.handwork;
-        handwork.in_stroke = matches!(edit, Edit::Stroke { .. } | Edit::Paint { .. });
+        handwork.in_stroke =
+            matches!(edit, Edit::Stroke { .. } | Edit::Paint { .. } | Edit::Carry(..));
+        handwork.edited = Edited::JustNow;
         (handwork.is_unsaved, handwork.is_fresh, handwork.is_precious) =
             (*edit != Edit::Clear, true, true);
         self.run.timeline.cut(&self.run.generation());
         self.board_changed();
         outcome
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<()> {
+        let (handwork, universe) = (&mut self.handwork, self.run.experiment.universe_mut());
+        let along_the_row =
+            universe.rule().is_a_line().then(|| on_the_newest_row(edit)).transpose()?.flatten();
+        let floating = handwork.floating.take();
+        let floating = match *along_the_row.as_ref().unwrap_or(edit) {
+            Edit::Paste { ref cells, mode, id } => Floating::paste(cells, mode, id, universe)?,
+            Edit::Transform(selection, transform) => {
+                Floating::transform(floating, selection, transform, universe)?
+            }
+            Edit::Carry(selection, way) => {
+                Floating::transform(floating, selection, Transform::Move(way), universe)?
+            }
+            Edit::Stroke { from, to, state } => {
+                if !handwork.in_stroke {
+                    handwork.erases = from == to && universe.get(from[0], from[1]) == state;
+                }
+                return paint(
+                    &Edit::Line { from, to, state: if handwork.erases { 0 } else { state } },
+                    universe,
+                );
+            }
+            ref other => return paint(other, universe),
+        };
+        self.link.tell(Event::Moved(floating.selection()));
+        handwork.floating = along_the_row.is_none().then_some(floating);
+        Ok(())
+    }
+
+    pub(super) fn reset(&mut self) -> Result<()> {
+        self.keep_drawing();
+        let Edited::Earlier(edited) = self.handwork.edited.clone() else {
+            return self.restart(self.run.experiment.seed());
+        };
+        let before = self.moment();
+        self.run.experiment.restore(&edited.board, edited.generation.clone())?;
+        self.remember(before, true);
+        self.run.timeline.cut(&edited.generation);
+        (self.paused, self.backwards) = (true, false);
+        self.lens.forget();
+        self.board_changed();
+        Ok(())
     }
 
     pub(super) fn end_stroke(&mut self) {
@@ -63,6 +122,9 @@ impl Session {
 
     /// Sets a fresh drawing aside, before the rule or anything else gets at it.
     pub(super) fn keep_drawing(&mut self) {
+        if matches!(self.handwork.edited, Edited::JustNow) {
+            self.handwork.edited = Edited::Earlier(self.run.snapshot());
+        }
         if std::mem::take(&mut self.handwork.is_fresh) && !is_blank(self.run.universe()) {
             self.handwork.drawing = Some(Moment { is_precious: true, ..self.moment() });
             if self.handwork.is_unsaved {
@@ -89,36 +151,40 @@ impl Session {
 }
 
 /// The past of a line cannot be changed, so an edit anywhere in its history goes to the present.
-fn on_the_newest_row(edit: &Edit) -> Result<Edit> {
+fn on_the_newest_row(edit: &Edit) -> Result<Option<Edit>> {
     let (cell, row) = (|[x, _]: [i64; 2]| [x, 0], |rect: Rect| Rect { y: 0, height: 1, ..rect });
-    Ok(match *edit {
+    Ok(Some(match *edit {
         Edit::Stroke { from, to, state } => Edit::Stroke { from: cell(from), to: cell(to), state },
         Edit::Paint { from, to, radius, layer, bits } => {
             Edit::Paint { from: cell(from), to: cell(to), radius, layer, bits }
         }
         Edit::FillField(rect, layer, bits) => Edit::FillField(row(rect), layer, bits),
         Edit::Fill(rect, state) => Edit::Fill(row(rect), state),
-        Edit::Randomize(rect) => Edit::Randomize(row(rect)),
-        Edit::Clear => Edit::Clear,
-        Edit::Paste(ref cells) => match cells.bbox().unwrap_or_default() {
-            Rect { y, height: ..=1, .. } => Edit::Paste(cells.translated(0, -y)),
+        Edit::Line { from, to, state } => Edit::Line { from: cell(from), to: cell(to), state },
+        Edit::Randomize(rect, density) => Edit::Randomize(row(rect), density),
+        Edit::ClearOutside(rect) => Edit::ClearOutside(row(rect)),
+        Edit::Clear | Edit::Transform(..) | Edit::Carry(..) => return Ok(None),
+        Edit::Paste { ref cells, mode, id } => match cells.bbox().unwrap_or_default() {
+            Rect { y, height: ..=1, .. } => {
+                Edit::Paste { cells: cells.translated(0, -y), mode, id }
+            }
             _ => return Err(Error::new("a rule in one dimension takes a pattern of one row")),
         },
-    })
+    }))
 }
 
 fn is_blank(universe: &Universe) -> bool {
     universe.rule().fields().is_empty() && universe.population().is_zero()
 }
 
-fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
+fn paint(edit: &Edit, universe: &mut Universe) -> Result<()> {
     let grid = universe.grid().rect();
     let fillable = |rect: Rect| match rect.intersect(grid) {
         rect if rect.area() > MAX_FILL => Err(Error::new("the selection is too large to fill")),
         rect => Ok(rect),
     };
     match *edit {
-        Edit::Stroke { from, to, state } => {
+        Edit::Line { from, to, state } => {
             let mut cells =
                 line(from, to).take(MAX_STROKE as usize).filter(|&[x, y]| grid.contains(x, y));
             cells.try_for_each(|[x, y]| universe.set(x, y, state))
@@ -140,7 +206,7 @@ fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
                     (row.x..row.right()).try_for_each(|x| universe.set(x, row.y, bits as u8))
                 });
             }
-            rows.try_for_each(|row| apply(&Edit::FillField(row, layer, bits), universe))
+            rows.try_for_each(|row| paint(&Edit::FillField(row, layer, bits), universe))
         }
         Edit::FillField(rect, layer, bits) => {
             // The rule may have been reloaded since the view asked for this.
@@ -156,8 +222,22 @@ fn apply(edit: &Edit, universe: &mut Universe) -> Result<()> {
             universe.fill(rect.intersect(grid), 0).map(|()| universe.reset_fields(rect))
         }
         Edit::Fill(rect, state) => universe.fill(fillable(rect)?, state),
-        Edit::Randomize(rect) => universe.randomize(fillable(rect)?, 0.5, fresh_seed()),
-        Edit::Clear => apply(&Edit::Fill(grid, 0), universe),
-        Edit::Paste(ref cells) => universe.overlay(cells),
+        Edit::Randomize(rect, density) => {
+            universe.randomize(fillable(rect)?, density, fresh_seed())
+        }
+        Edit::Clear => paint(&Edit::Fill(grid, 0), universe),
+        Edit::ClearOutside(rect) => {
+            let (right, bottom, inside) = (grid.right(), grid.bottom(), rect.intersect(grid));
+            let around = [
+                Rect::between(grid.x, grid.y, right, inside.y),
+                Rect::between(grid.x, inside.bottom(), right, bottom),
+                Rect::between(grid.x, inside.y, inside.x, inside.bottom()),
+                Rect::between(inside.right(), inside.y, right, inside.bottom()),
+            ];
+            around.into_iter().try_for_each(|part| paint(&Edit::Fill(part, 0), universe))
+        }
+        Edit::Stroke { .. } | Edit::Paste { .. } | Edit::Transform(..) | Edit::Carry(..) => {
+            unreachable!("`apply` keeps track of these")
+        }
     }
 }

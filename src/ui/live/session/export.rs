@@ -1,17 +1,20 @@
 //! What leaves the session: the clipboard, files, recordings and identifications.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
 use super::Session;
-use crate::analysis::{Budget, identify};
+use crate::analysis::{Budget, Identity, identify};
 use crate::base::{Cancel, Error, Rect, Result};
 use crate::cells::Cells;
-use crate::files::has_extension;
+use crate::files::{has_extension, write_whole};
+use crate::output::{is_still, is_video, write_chart, write_figure};
 use crate::pattern::Pattern;
 use crate::ui::live::files::recording::Recording;
-use crate::ui::live::{Edit, Event, wording};
+use crate::ui::live::plots;
+use crate::ui::live::{Edit, Event, Flight, Measure, unused_name, wording};
 
 /// The most cells that are copied or identified.
 const MAX_SELECTED: u64 = 50_000_000;
@@ -62,9 +65,19 @@ impl Session {
         let rule = universe.rule().starting_at(universe.generation().wrapping_u64());
         let (link, cancel) = (Arc::clone(&self.link), Cancel::new());
         std::mem::replace(&mut self.identifying, cancel.clone()).cancel();
-        link.tell(Event::Identified(vec![("identifying".to_owned(), "…".to_owned())]));
+        link.tell(Event::Identified(vec![("identifying".to_owned(), "…".to_owned())], None));
+        let (since, bbox) = (universe.generation().to_f64(), cells.bbox().unwrap_or_default());
+        let cell = [bbox.x + (bbox.width / 2) as i64, bbox.y + (bbox.height / 2) as i64];
         thread::spawn(move || {
-            let facts = match identify(&rule, &cells, &Budget::default(), &cancel) {
+            let identity = identify(&rule, &cells, &Budget::default(), &cancel);
+            let motion =
+                identity.as_ref().ok().and_then(Identity::motion).filter(|motion| motion.moves());
+            let flight = motion.map(|motion| Flight {
+                cell,
+                since,
+                velocity: motion.displacement.map(|step| step as f64 / motion.period as f64),
+            });
+            let facts = match identity {
                 Ok(identity) => identity
                     .facts()
                     .into_iter()
@@ -73,7 +86,7 @@ impl Session {
                 Err(error) => vec![("not identified".to_owned(), wording::complaint(&error))],
             };
             if !cancel.is_cancelled() {
-                link.tell(Event::Identified(facts));
+                link.tell(Event::Identified(facts, flight));
             }
         });
         Ok(())
@@ -82,10 +95,20 @@ impl Session {
     pub(super) fn save(&mut self, path: PathBuf, replace: bool) -> Result<()> {
         if !replace && path.symlink_metadata().is_ok() {
             self.link.tell(Event::Exists(path));
-        } else if has_extension(&path, "gif") {
+        } else if has_extension(&path, "gif") || is_video(&path) {
             self.stop_recording()?;
-            let (look, fps) = (self.lens.look(), self.pacer.speed.fps);
-            self.recording = Some(Recording::start(&path, &self.run.experiment, look, fps)?);
+            let fps = self.pacer.speed.fps;
+            self.recording = Some(self.lens.with_figure(
+                &self.run.experiment,
+                self.setup.home,
+                None,
+                |figure| Recording::start(&path, figure, fps),
+            )?);
+        } else if is_still(&path) {
+            self.lens.with_figure(&self.run.experiment, self.setup.home, None, |figure| {
+                write_whole(&path, |file| write_figure(figure, &path, file))
+            })?;
+            self.link.notice(format!("Saved {}", path.display()));
         } else {
             self.run.experiment.write_telling(&path, &|notice| self.link.notice(notice))?;
             self.link.notice(format!("Saved {}", path.display()));
@@ -93,7 +116,7 @@ impl Session {
                 self.link.notice("A script's own variables are not saved: it will start afresh.");
             }
             let holds_fields = has_extension(&path, "toml") || has_extension(&path, "npz");
-            let holds_all = !has_extension(&path, "png")
+            let holds_all = !has_extension(&path, "csv")
                 && (holds_fields || self.setup.rule.fields().is_empty());
             if holds_all && std::mem::take(&mut self.handwork.is_unsaved) {
                 self.link.lock().unsaved.clear();
@@ -102,10 +125,27 @@ impl Session {
         Ok(())
     }
 
+    pub(super) fn save_plots(&self, measures: &[Measure], extension: &str) -> Result<()> {
+        let (path, chart) =
+            (unused_name("plots", extension), self.plots.chart(measures, self.setup.rule.label()));
+        if extension == "csv" {
+            write_whole(&path, |file| file.write_all(plots::to_csv(&chart).as_bytes()))
+        } else {
+            write_chart(&chart, &path)
+        }?;
+        self.link.notice(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
     /// Adds the present to the recording, if there is one.
     pub(super) fn film(&mut self) -> Result<()> {
         let Some(mut recording) = self.recording.take() else { return Ok(()) };
-        let has_room = recording.add(&self.run.experiment, self.lens.look())?;
+        let has_room = self.lens.with_figure(
+            &self.run.experiment,
+            self.setup.home,
+            Some(recording.size),
+            |figure| recording.add(figure),
+        )?;
         self.recording = Some(recording);
         if has_room { Ok(()) } else { self.stop_recording() }
     }

@@ -7,14 +7,18 @@ use super::Session;
 use super::compared::ComparedRun;
 use super::inspect::inspect;
 use super::pace::Throttle;
-use crate::base::{Count, Error, Rect};
+use super::stepping::Goal;
+use crate::base::{Count, Error, Rect, Topology};
 use crate::engine::Universe;
 use crate::experiment::Experiment;
-use crate::render::{Camera, Coloring, Layer};
-use crate::ui::live::{Aim, Frame, Look, Plots, Setup};
+use crate::render::{Camera, Coloring, Figure, GridLines, Layer, Style};
+use crate::ui::live::{Aim, Flight, Frame, Look, Plots, Setup};
 
 /// The first picture is taken before any view has said how large it is.
 const FIRST_SIDE: f64 = 1024.0;
+/// How far a followed selection is looked for from one frame to the next, and how large it may grow.
+const FURTHEST_CHASE: u64 = 64;
+const LARGEST_CHASED: u128 = 1 << 22;
 
 /// What the view has asked to see, and what it was last shown.
 pub(super) struct Lens {
@@ -34,6 +38,7 @@ impl Lens {
             camera,
             aim: Aim::At(setup.home),
             coloring: Coloring::State,
+            grid_lines: GridLines::WhenClose,
             layer: None,
             pointer: None,
             probe: None,
@@ -46,8 +51,25 @@ impl Lens {
         (self.asked, self.look) = (look, look);
     }
 
-    pub fn look(&self) -> Look {
-        self.look
+    /// Calls `use_it` with what is in view. A `size` is that of a recording, which the window may have left.
+    pub fn with_figure<T>(
+        &mut self,
+        experiment: &Experiment,
+        home: Rect,
+        size: Option<[u32; 2]>,
+        use_it: impl FnOnce(&Figure) -> T,
+    ) -> T {
+        self.aim(experiment.universe(), home);
+        let (layers, mut camera) = (self.layers(experiment, None, &mut None), self.look.camera);
+        let bounds = experiment.universe().frame().rect().intersect(camera.viewport().rect());
+        if let Some(size) = size.filter(|&size| size != camera.size) {
+            let scale = [0, 1].map(|axis| f64::from(size[axis]) / f64::from(camera.size[axis]));
+            camera.size = size;
+            camera.zoom_at(camera.middle(), camera.zoom() * scale[0].min(scale[1]));
+        }
+        let style =
+            Style { palette: experiment.palette(), bounds, grid_lines: self.look.grid_lines };
+        use_it(&Figure { camera, layer: &layers[0], style, caption: None })
     }
 
     pub fn forget(&mut self) {
@@ -84,6 +106,31 @@ impl Lens {
                     }
                     camera.center_on(rect);
                 }
+            }
+            Aim::Around(last) => {
+                let elapsed = self.last.as_ref().map_or(0, |(_, then)| {
+                    then.saturating_u64().abs_diff(universe.generation().saturating_u64())
+                });
+                let reach =
+                    elapsed.saturating_mul(universe.rule().range().into()).min(FURTHEST_CHASE);
+                if let Some(rect) = universe
+                    .read(last.grown(reach + 2))
+                    .bbox()
+                    .filter(|rect| rect.area() <= LARGEST_CHASED)
+                {
+                    *aim = Aim::Around(rect);
+                    camera.center_on(rect);
+                }
+            }
+            Aim::Along(Flight { cell, since, velocity }) => {
+                let (grid, elapsed) = (universe.grid(), universe.generation().to_f64() - since);
+                let sides = [grid.width(), grid.height()]
+                    .map(|side| side.filter(|_| grid.topology() == Topology::Torus));
+                let way = |axis: usize| {
+                    let (start, way) = (cell[axis] as f64, velocity[axis] * elapsed);
+                    sides[axis].map_or(way, |side| (start + way).rem_euclid(side as f64) - start)
+                };
+                camera.center_near(cell, [0, 1].map(way));
             }
             Aim::Follow | Aim::Free | Aim::At(_) => {}
         }
@@ -159,6 +206,9 @@ impl Session {
                     (field.name.clone(), field.show(shown.value(layer, x, y)))
                 }))
             };
+        let pointed_state = pointed
+            .filter(|_| universe.rule().has_states() && !universe.rule().is_a_line())
+            .map(|[x, y]| universe.get(x, y));
         let pointed = pointed.filter(|_| !universe.rule().fields().is_empty());
         self.link.publish(Frame {
             setup: Arc::clone(&self.setup),
@@ -176,6 +226,8 @@ impl Session {
             span: self.run.timeline.span(),
             undoable: self.undo.available(),
             error,
+            journey: self.goal.as_ref().and_then(Goal::journey),
+            pointed_state,
             recording: self.recording.as_ref().map(|recording| recording.frames),
             comparison: self.compared.as_ref().map(ComparedRun::comparison),
             inspection,

@@ -6,6 +6,7 @@ mod changes;
 mod compared;
 mod edits;
 mod export;
+mod floating;
 mod frames;
 mod inspect;
 mod moments;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::base::{Cancel, Error, Result};
+use crate::base::{Cancel, Count, Error, Result};
 use crate::experiment::{Experiment, Printer};
 use crate::ui::live::files::recipe::Recipe;
 use crate::ui::live::files::recording::Recording;
@@ -64,6 +65,8 @@ pub(super) struct Session {
     paused: bool,
     backwards: bool,
     goal: Option<Goal>,
+    /// The generation that `--gens` leads to.
+    pause_at: Option<Count>,
     pacer: Pacer,
     meter: Meter,
     checkpoints: Throttle<30>,
@@ -100,6 +103,13 @@ impl Session {
             lens: Lens::new(&setup),
             setup,
             pacer: Pacer::new(configured_speed(&run.experiment), Instant::now()),
+            pause_at: run
+                .experiment
+                .config()
+                .options()
+                .gens
+                .as_ref()
+                .map(|gens| &run.generation() + gens),
             run,
             compared: None,
             lineage: 0,
@@ -121,7 +131,7 @@ impl Session {
         session.take_stock(true);
         match origin {
             Origin::Fresh(start) => {
-                session.paused = start.paused;
+                session.paused = start.paused || session.pause_at == Some(session.run.generation());
                 session.compare(start.compare)?;
             }
             Origin::Rescue { look, paused, .. } => {
@@ -191,6 +201,9 @@ impl Session {
             Command::Faster => self.announce_speed(self.pacer.speed.faster()),
             Command::Slower => self.announce_speed(self.pacer.speed.slower()),
             Command::Restart => self.restart(self.run.experiment.seed())?,
+            Command::Reset => self.reset()?,
+            Command::GoTo(generation) => self.go_to(generation)?,
+            Command::Halt => self.goal = None,
             Command::Edit(edit) => self.edit(&edit)?,
             Command::EndStroke => self.end_stroke(),
             Command::Undo => self.travel(true)?,
@@ -204,6 +217,7 @@ impl Session {
             Command::Identify(selection) => self.identify(selection)?,
             Command::Save { path, replace } => self.save(path, replace)?,
             Command::StopRecording => self.stop_recording()?,
+            Command::SavePlots(measures, extension) => self.save_plots(&measures, extension)?,
             Command::Quit(_) => unreachable!("`serve` ends on it"),
         }
         Ok(())

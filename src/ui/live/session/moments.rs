@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Session;
-use super::edits::Handwork;
+use super::edits::{Edited, Handwork};
 use crate::base::{Count, Result};
+use crate::ui::live::Plots;
 use crate::ui::live::history::snapshot::Snapshot;
 use crate::ui::live::history::timeline::Branch;
 use crate::ui::live::history::undo::{Remembered, Undo};
@@ -20,6 +21,8 @@ pub(super) struct Moment {
     /// Whether the board comes of a drawing, and whether no other moment has that drawing.
     pub is_drawn: bool,
     pub is_precious: bool,
+    pub edited: Edited,
+    pub plots: Plots,
 }
 
 impl Remembered for Moment {
@@ -44,6 +47,8 @@ impl Session {
             lineage: self.lineage,
             is_drawn: self.handwork.is_unsaved,
             is_precious: self.handwork.is_precious,
+            edited: self.handwork.edited.clone(),
+            plots: self.plots.clone(),
         }
     }
 
@@ -90,12 +95,13 @@ impl Session {
         self.run.timeline.graft(&moment.branch, &moment.snapshot.generation);
         self.paused = true;
         self.handwork = Handwork {
-            in_stroke: false,
             is_unsaved: moment.is_drawn,
             is_fresh: moment.is_drawn,
             is_precious: moment.is_precious,
-            drawing: None,
+            edited: moment.edited.clone(),
+            ..Handwork::default()
         };
+        self.plots = moment.plots.clone();
         if !Arc::ptr_eq(&rules.recipe, &self.run.recipe) {
             self.experiment_changed(&speed);
         } else if rules != moment.snapshot.rules {

@@ -19,11 +19,17 @@ pub(super) struct Goal {
     /// Whether it was sought on the timeline, so that the way there is of no interest.
     pub is_replay: bool,
     patience: Duration,
+    /// Where it set out from, if the user named the generation.
+    start: Option<Count>,
 }
 
 impl Goal {
+    pub fn journey(&self) -> Option<(Count, Count)> {
+        Some((self.start.clone()?, self.generation.clone()))
+    }
+
     fn new(generation: Count, is_replay: bool) -> Option<Goal> {
-        Some(Goal { generation, is_replay, patience: PATIENCE })
+        Some(Goal { generation, is_replay, patience: PATIENCE, start: None })
     }
 }
 
@@ -60,6 +66,21 @@ impl Session {
         self.pursue();
     }
 
+    pub(super) fn go_to(&mut self, target: Count) -> Result<()> {
+        let now = self.run.generation();
+        if target < now {
+            return self.seek(&target);
+        }
+        (self.paused, self.backwards, self.run_error) = (true, false, None);
+        self.goal = Some(Goal {
+            generation: target,
+            is_replay: false,
+            patience: PATIENCE,
+            start: Some(now),
+        });
+        Ok(())
+    }
+
     pub(super) fn step_back(&mut self) -> Result<()> {
         let from = self
             .goal
@@ -74,7 +95,7 @@ impl Session {
 
     pub(super) fn seek(&mut self, target: &Count) -> Result<()> {
         (self.paused, self.goal, self.run_error) = (true, None, None);
-        self.handwork.in_stroke = false;
+        (self.handwork.in_stroke, self.handwork.floating) = (false, None);
         if self.run.timeline.needs_checkpoint() {
             self.checkpoint();
         }
@@ -124,7 +145,13 @@ impl Session {
                 if self.backwards {
                     return self.retreat(&due);
                 }
-                self.goal = Goal::new(&self.run.generation() + &due, false);
+                let now = self.run.generation();
+                let end = self
+                    .pause_at
+                    .iter()
+                    .filter(|&end| *end > now)
+                    .fold(&now + &due, |due, end| due.min(end.clone()));
+                self.goal = Goal::new(end, false);
             }
             self.pursue();
         }
@@ -133,6 +160,7 @@ impl Session {
     /// Goes towards the goal, until it is reached or patience runs out.
     fn pursue(&mut self) {
         let Some(mut goal) = self.goal.take() else { return };
+        self.handwork.floating = None;
         if !goal.is_replay && (self.run.timeline.needs_checkpoint() || self.checkpoints.is_due()) {
             self.checkpoint();
         }
@@ -162,6 +190,13 @@ impl Session {
                 if ended == Ended::Stopped {
                     self.paused = true;
                     self.link.notice("A script has stopped the run. Space goes on.");
+                }
+                if !self.paused && self.pause_at == Some(self.run.generation()) {
+                    self.paused = true;
+                    self.link.notice(format!(
+                        "Paused at generation {}, as `--gens` asks. Space goes on.",
+                        self.run.generation()
+                    ));
                 }
                 let filmed = self.film();
                 self.report(filmed);
@@ -241,7 +276,7 @@ impl Session {
         }
         for (name, [mean, ..]) in experiment.field_measures() {
             self.plots.add(
-                Measure::Field(format!("Mean of {name}")),
+                Measure::Field(format!("mean of {name}")),
                 universe.generation().to_f64(),
                 mean,
             );

@@ -27,11 +27,12 @@ fn a_drag_is_one_edit_and_stops_at_the_edge() {
         pressed,
         editor.move_to([0, 0], &setup),
         editor.move_to([0, -9], &setup),
-        editor.release(),
+        editor.release(&setup),
     ];
     let drawn = alive(&[(0, 0), (1, 0), (2, 0)]);
     assert_eq!(view.run(drag.into_iter().flatten()).board(), drawn);
-    let erased = [editor.press([1, 0], Gesture::Erase, 8.0, &setup).unwrap(), editor.release()];
+    let erased =
+        [editor.press([1, 0], Gesture::Erase, 8.0, &setup).unwrap(), editor.release(&setup)];
     assert_eq!(view.run(erased.into_iter().flatten()).board().len(), 2);
     assert_eq!(view.run([Command::Undo]).board(), drawn);
     assert_eq!(view.run([Command::Undo]).board(), alive(&[]));

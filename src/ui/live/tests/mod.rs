@@ -18,6 +18,10 @@ type Board = BTreeSet<(i64, i64, u8)>;
 const SOUP: &str = "DIMS = [32, 32]\nseed = 42\n";
 const EMPTY: &str = "DIMS = [32, 32]\n[seeding]\ndensity = 0\n";
 
+fn pasting(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Edit {
+    Edit::Paste { cells: cells.into_iter().collect(), mode: PasteMode::Or, id: 0 }
+}
+
 /// A paused view of `a.toml`, in a folder of its own.
 struct View {
     viewer: Viewer,

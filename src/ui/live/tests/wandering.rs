@@ -64,7 +64,7 @@ fn any_edit(random: &mut Random) -> Vec<Command> {
         0 => return stroke([x, y], [to_x, to_y]).into(),
         1 => Edit::Fill(rect, random.below(2) as u8),
         2 => Edit::Clear,
-        3 => Edit::Paste(glider.into_iter().collect()),
+        3 => pasting(glider),
         _ => Edit::Randomize(rect),
     })]
 }
@@ -148,7 +148,7 @@ fn every_generation_is_as_it_was_last_left() {
 }
 
 fn paste(cells: &[(i64, i64)]) -> [Command; 1] {
-    [Command::Edit(Edit::Paste(alive(cells).into_iter().collect::<Cells>()))]
+    [Command::Edit(pasting(alive(cells)))]
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! Gestures on cells to edits: the tools, the selection, and the pattern that is being pasted.
 
-use crate::base::{Error, Field, Grid, Lattice, Rect, Result};
-use crate::cells::Cells;
-use crate::experiment::describe_grid;
+use crate::base::{Error, Field, Grid, Rect, Result};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, is_only_an_alias};
-use crate::ui::live::{Command, Edit, Setup};
+use crate::ui::live::{Clip, Command, Edit, PasteMode, Selection, Setup, Transform};
 
 /// Zoomed out further, a flick of the hand would draw millions of cells.
 const MIN_DRAWING_ZOOM: f64 = 1.0 / 64.0;
@@ -16,6 +14,7 @@ const MAX_CLIP_BYTES: u64 = 256 << 20;
 pub(crate) enum Tool {
     #[default]
     Draw,
+    Line,
     Select,
     Pan,
     /// Explains the cell under the pointer.
@@ -31,51 +30,10 @@ pub(crate) enum Gesture {
 }
 
 /// A pattern that follows the pointer until it is placed.
-pub(crate) struct Clip {
-    /// With the corner of their box at (0, 0).
-    pub cells: Cells,
-    size: [u64; 2],
-    lattice: Lattice,
-    /// Whether that corner has to be an upturned triangle.
-    is_upturned: bool,
+struct Held {
+    clip: Clip,
     /// The rule that it came with.
     rule: Option<String>,
-}
-
-impl Clip {
-    fn new(cells: &Cells, lattice: Lattice, rule: Option<String>) -> Clip {
-        let Rect { x, y, width, height } = cells.bbox().unwrap_or_default();
-        Clip {
-            cells: cells.translated(-x, -y),
-            size: [width, height],
-            lattice,
-            is_upturned: lattice.is_upturned(x, y),
-            rule,
-        }
-    }
-
-    /// With each cell where `motion` takes it.
-    fn moved(self, motion: impl Fn([i64; 2]) -> [i64; 2]) -> Clip {
-        let image = |(x, y, state)| {
-            let [x, y] = motion([x + i64::from(self.is_upturned), y]);
-            (x, y, state)
-        };
-        Clip::new(&self.cells.iter().map(image).collect(), self.lattice, self.rule)
-    }
-
-    /// The rule that it came with, unless that is running.
-    pub fn foreign_rule(&self, setup: &Setup) -> Option<&str> {
-        let is_running = |rule: &str| rule == setup.rule.label() || setup.rule.name() == Some(rule);
-        self.rule.as_deref().filter(|rule| !is_running(rule))
-    }
-
-    fn too_large(&self, grid: Grid) -> Error {
-        let [width, height] = self.size;
-        Error::new(format!(
-            "the pattern is {width}x{height}, and does not fit {}",
-            describe_grid(grid)
-        ))
-    }
 }
 
 enum Drag {
@@ -83,6 +41,9 @@ enum Drag {
     Stroke(usize, u64),
     /// Selects from this cell.
     Selection([i64; 2]),
+    Line([i64; 2]),
+    /// Carries the selection along.
+    Carry,
 }
 
 pub(crate) struct Editor {
@@ -96,7 +57,14 @@ pub(crate) struct Editor {
     /// Of the brush for states, and of that for fields.
     pub radii: [u32; 2],
     pub selection: Option<Rect>,
-    clip: Option<Clip>,
+    /// Counts selections, so that the run can tell a new one from one that has moved.
+    selections: u64,
+    /// Whether the arrows move the selection. Once the run has gone on, they step again.
+    pub is_adjusting: bool,
+    pub mode: PasteMode,
+    /// Of a random fill.
+    pub density: f64,
+    held: Option<Held>,
     pointer: Option<[i64; 2]>,
     drag: Option<Drag>,
 }
@@ -110,7 +78,11 @@ impl Default for Editor {
             value: None,
             radii: [0, 6],
             selection: None,
-            clip: None,
+            selections: 0,
+            is_adjusting: false,
+            mode: PasteMode::Or,
+            density: 0.5,
+            held: None,
             pointer: None,
             drag: None,
         }
@@ -164,21 +136,49 @@ impl Editor {
     ) -> Result<Option<Command>> {
         self.pointer = Some(cell);
         let (layer, bits) = match (gesture, self.tool) {
-            (Gesture::Erase, _) if self.clip.take().is_some() => return Ok(None),
-            _ if self.clip.is_some() => return self.place(setup, gesture == Gesture::Shifted),
+            (Gesture::Erase, _) if self.held.take().is_some() => return Ok(None),
+            _ if self.held.is_some() => return self.place(setup, gesture == Gesture::Shifted),
             (Gesture::Erase, _) => self.ink(true, setup),
+            (Gesture::Plain, _) if self.would_carry(cell, setup) => {
+                (self.is_adjusting, self.drag) = (true, Some(Drag::Carry));
+                return Ok(None);
+            }
             (Gesture::Shifted, _) | (_, Tool::Select) => {
+                (self.selections, self.is_adjusting) = (self.selections + 1, true);
                 (self.selection, self.drag) = (None, Some(Drag::Selection(cell)));
                 return Ok(None);
             }
-            (_, Tool::Draw) => self.ink(false, setup),
+            (_, Tool::Draw | Tool::Line) => self.ink(false, setup),
             (_, Tool::Pan | Tool::Why) => return Ok(None),
         };
         if zoom < MIN_DRAWING_ZOOM {
             return Err(Error::new("zoom in to draw"));
         }
+        if gesture == Gesture::Plain && self.tool == Tool::Line && layer == 0 {
+            self.drag = Some(Drag::Line(cell));
+            return Ok(None);
+        }
         self.drag = Some(Drag::Stroke(layer, bits));
         Ok(Some(self.stroke(cell, cell, layer, bits)))
+    }
+
+    /// Whether a drag from `cell` would move the selection.
+    pub fn would_carry(&self, [x, y]: [i64; 2], setup: &Setup) -> bool {
+        let is_in_hand = self.tool == Tool::Select || self.tool == Tool::Draw && self.is_adjusting;
+        is_in_hand
+            && self.selection.is_some_and(|rect| rect.contains(x, y) && rect != setup.grid.rect())
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    /// The ends of the line that is being drawn.
+    pub fn line(&self) -> Option<[[i64; 2]; 2]> {
+        match self.drag {
+            Some(Drag::Line(from)) => Some([from, self.pointer?]),
+            _ => None,
+        }
     }
 
     /// The pointer moved to `cell`.
@@ -186,6 +186,11 @@ impl Editor {
         let from = self.pointer.replace(cell).filter(|&from| from != cell)?;
         match *self.drag.as_ref()? {
             Drag::Stroke(layer, bits) => Some(self.stroke(from, cell, layer, bits)),
+            Drag::Line(_) => None,
+            Drag::Carry => Some(Command::Edit(Edit::Carry(
+                self.numbered_selection()?,
+                [cell[0] - from[0], cell[1] - from[1]],
+            ))),
             Drag::Selection([x, y]) => {
                 let spanned = Rect::new(x, y, 1, 1).union(Rect::new(cell[0], cell[1], 1, 1));
                 self.selection =
@@ -202,12 +207,32 @@ impl Editor {
         }
     }
 
-    pub fn release(&mut self) -> Option<Command> {
-        matches!(self.drag.take()?, Drag::Stroke(..)).then_some(Command::EndStroke)
+    pub fn release(&mut self, setup: &Setup) -> Option<Command> {
+        match self.drag.take()? {
+            Drag::Stroke(..) | Drag::Carry => Some(Command::EndStroke),
+            Drag::Line(from) => Some(Command::Edit(Edit::Line {
+                from,
+                to: self.pointer?,
+                state: self.drawn_state(setup),
+            })),
+            Drag::Selection(_) => None,
+        }
     }
 
     pub fn select_all(&mut self, setup: &Setup) {
-        self.selection = Some(setup.grid.rect());
+        (self.selection, self.selections, self.is_adjusting) =
+            (Some(setup.grid.rect()), self.selections + 1, true);
+    }
+
+    fn numbered_selection(&self) -> Option<Selection> {
+        self.selection.map(|rect| Selection { id: self.selections, rect })
+    }
+
+    /// The run says where the selection has got to.
+    pub fn follow(&mut self, moved: Selection) {
+        if self.selection.is_some() && moved.id == self.selections {
+            self.selection = Some(moved.rect);
+        }
     }
 
     /// Clears the selected cells.
@@ -217,13 +242,19 @@ impl Editor {
 
     /// Lets go of the pattern, or else of the selection, or else of the tool.
     pub fn cancel(&mut self) {
-        if self.clip.take().is_none() && self.selection.take().is_none() {
+        if self.held.take().is_none() && self.selection.take().is_none() {
             self.tool = Tool::Draw;
         }
     }
 
     pub fn clip(&self) -> Option<&Clip> {
-        self.clip.as_ref()
+        self.held.as_ref().map(|held| &held.clip)
+    }
+
+    /// The rule that the pattern came with, unless that is running.
+    pub fn foreign_rule(&self, setup: &Setup) -> Option<&str> {
+        let is_running = |rule: &str| rule == setup.rule.label() || setup.rule.name() == Some(rule);
+        self.held.as_ref()?.rule.as_deref().filter(|rule| !is_running(rule))
     }
 
     pub fn hold_clipboard(&mut self, text: &str, setup: &Setup) -> Result<()> {
@@ -233,6 +264,9 @@ impl Editor {
         }
         let pattern = text
             .parse()
+            .map(|pattern: Pattern| {
+                pattern.under_generations(setup.rule.generations_states().unwrap_or(2))
+            })
             .map_err(|cause: Error| Error::new(format!("{refusal}: {}", cause.message())))?;
         self.hold(&pattern, setup)
     }
@@ -247,7 +281,8 @@ impl Editor {
                 .filter(|_| !is_only_an_alias(text))
                 .map_or(text.to_owned(), |rule| rule.label())
         });
-        let clip = Clip::new(&*pattern.flatten(MAX_CLIP_BYTES)?, setup.lattice, rule);
+        let clip =
+            Clip::new(&*pattern.flatten(MAX_CLIP_BYTES)?, setup.lattice).held_by_its_middle();
         let (room, [width, height]) = (setup.grid.rect(), clip.size);
         if clip.cells.is_empty() {
             return Err(Error::new("the pattern has no cells"));
@@ -257,52 +292,45 @@ impl Editor {
         {
             return Err(clip.too_large(setup.grid));
         }
-        self.clip = Some(clip);
+        self.held = Some(Held { clip, rule });
         Ok(())
     }
 
-    /// Turns the pattern a quarter clockwise, or on triangles a third.
-    pub fn turn(&mut self) {
-        self.clip = self.clip.take().map(|clip| match clip.lattice {
-            Lattice::Triangular => clip.moved(|cell| Lattice::Triangular.turn(cell)),
-            lattice => Clip::new(&clip.cells.rotated(1), lattice, clip.rule),
-        });
+    /// Changes the pattern that is held, or else the selection.
+    pub fn transform(&mut self, transform: Transform, setup: &Setup) -> Result<Option<Command>> {
+        let Some(held) = &mut self.held else {
+            self.is_adjusting = true;
+            return Ok(self
+                .numbered_selection()
+                .map(|selection| Command::Edit(Edit::Transform(selection, transform))));
+        };
+        held.clip = held.clip.transformed(transform, &setup.rule)?;
+        Ok(None)
     }
 
-    /// Mirrors the pattern left to right, or else top to bottom.
-    pub fn flip(&mut self, upside_down: bool) {
-        let turns = if upside_down { 2 } else { 0 };
-        self.clip = self.clip.take().map(|clip| match clip.lattice {
-            Lattice::Triangular => {
-                clip.moved(|[x, y]| if upside_down { [x, 1 - y] } else { [-x, y] })
-            }
-            lattice => Clip::new(&clip.cells.flipped().rotated(turns), lattice, clip.rule),
-        });
+    /// Whether the arrows move something, rather than the run.
+    pub fn takes_arrows(&self, is_paused: bool) -> bool {
+        self.held.is_some() || self.selection.is_some() && self.is_adjusting && is_paused
+    }
+
+    fn holding_cell(&self, Setup { home, .. }: &Setup) -> [i64; 2] {
+        self.pointer
+            .unwrap_or([home.x + (home.width / 2) as i64, home.y + (home.height / 2) as i64])
     }
 
     /// Where the pattern would go: around the pointer, but pushed back inside the grid.
     pub fn clip_area(&self, setup: &Setup) -> Option<Rect> {
-        let clip = self.clip.as_ref()?;
-        let ([width, height], room, home) = (clip.size, setup.grid.rect(), setup.home);
-        let middle = [home.x + (home.width / 2) as i64, home.y + (home.height / 2) as i64];
-        let [x, y] = self.pointer.unwrap_or(middle);
-        let x = (x - (width / 2) as i64).min(room.right() - width as i64).max(room.x);
-        let y = (y - (height / 2) as i64).min(room.bottom() - height as i64).max(room.y);
-        let step = i64::from(clip.lattice.is_upturned(x, y) != clip.is_upturned);
-        Some(Rect::new(if x > room.x { x - step } else { x + step }, y, width, height))
+        Some(self.clip()?.area(self.holding_cell(setup), setup.grid.rect()))
     }
 
-    /// Puts the pattern down, and lets go of it unless it is to be placed `again`.
+    /// Puts the pattern down. Unless it is to be placed `again`, it becomes the selection.
     pub fn place(&mut self, setup: &Setup, again: bool) -> Result<Option<Command>> {
-        let Some((clip, area)) = self.clip.as_ref().zip(self.clip_area(setup)) else {
-            return Ok(None);
-        };
-        if !setup.grid.rect().encloses(area) {
-            return Err(clip.too_large(setup.grid));
-        }
-        let cells = clip.cells.translated(area.x, area.y);
-        self.clip.take_if(|_| !again);
-        Ok(Some(Command::Edit(Edit::Paste(cells))))
+        let Some(clip) = self.clip() else { return Ok(None) };
+        let cells = clip.placed(self.holding_cell(setup), setup.grid)?;
+        self.held.take_if(|_| !again);
+        (self.selections, self.is_adjusting) = (self.selections + 1, true);
+        self.selection = cells.bbox().filter(|_| !again);
+        Ok(Some(Command::Edit(Edit::Paste { cells, mode: self.mode, id: self.selections })))
     }
 }
 

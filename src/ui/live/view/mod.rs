@@ -1,13 +1,17 @@
 //! What the window and the terminal have in common: a camera on the latest frame, and messages.
 
+pub(super) mod browser;
 pub(super) mod editor;
+pub(super) mod hunt;
 mod simulation;
+mod status;
 pub(crate) mod wording;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::base::{Error, Field, Result};
+use crate::base::{Count, Error, Field, Result};
+use crate::experiment::fresh_seed;
 use crate::render::{Camera, GridLines, Image, Rgb, Style};
 use crate::ui::live::{Aim, Change, Command, Edit, Event, Frame, Look, OnExit, Start};
 use simulation::Simulation;
@@ -30,7 +34,8 @@ pub(crate) struct Viewer {
     /// The last look that was sent, and what the simulation thread has made of it since.
     asked: Look,
     agreed: Look,
-    pub grid_lines: GridLines,
+    /// The rules that mutations have led through, the latest last.
+    pub trail: Vec<String>,
     pub messages: VecDeque<Message>,
     pub log: VecDeque<String>,
     /// One picture for each board.
@@ -49,7 +54,7 @@ impl Viewer {
             asked: frame.asked,
             agreed: frame.look,
             frame,
-            grid_lines: GridLines::WhenClose,
+            trail: Vec::new(),
             messages: VecDeque::new(),
             log: VecDeque::new(),
             images: Vec::new(),
@@ -67,7 +72,9 @@ impl Viewer {
             ' ' => self.send(Command::TogglePause),
             'n' => self.send(Command::Step),
             'b' => self.send(Command::Reverse),
-            'r' => self.send(Command::Restart),
+            'r' => self.send(Command::Reset),
+            'm' | 'M' => self.mutate(key == 'M'),
+            'u' => self.retrace(self.trail.len().saturating_sub(2)),
             'R' => self.send(Command::Change(Change::NewSeed)),
             'c' => self.send(Command::Edit(Edit::Clear)),
             '+' | '=' => self.send(Command::Faster),
@@ -79,12 +86,49 @@ impl Viewer {
                 self.look.layer = later.next().and_then(|(layer, _)| *layer);
             }
             'f' => self.look.aim = Aim::Fit,
-            'g' if self.look.aim == Aim::Follow => self.look.aim = Aim::Free,
+            'g' if self.is_following() => self.look.aim = Aim::Free,
             'g' => self.look.aim = Aim::Follow,
             ']' => self.zoom(self.look.camera.middle(), 2.0),
             '[' => self.zoom(self.look.camera.middle(), 0.5),
             _ => {}
         }
+    }
+
+    pub fn is_following(&self) -> bool {
+        matches!(self.look.aim, Aim::Follow | Aim::Around(_) | Aim::Along(_))
+    }
+
+    /// Runs a rule one step away; `by_letter`, one of Hensel's letters away.
+    pub fn mutate(&mut self, by_letter: bool) {
+        let setup = &self.frame.setup;
+        let Some(next) = setup.rule.mutated(fresh_seed(), by_letter) else {
+            return self.tell("Only a rule of birth and survival can be mutated.");
+        };
+        let present = self.trail.iter().rposition(|rule| *rule == setup.rule_text);
+        self.trail.truncate(present.unwrap_or(0));
+        self.trail.extend([setup.rule_text.clone(), next.label()]);
+        self.send(Command::Change(Change::Rule(next.label())));
+    }
+
+    /// Goes back to this rule of the trail, and forgets those after it.
+    pub fn retrace(&mut self, place: usize) {
+        self.trail.truncate(place + 1);
+        self.trail
+            .last()
+            .into_iter()
+            .for_each(|rule| self.send(Command::Change(Change::Rule(rule.clone()))));
+    }
+
+    /// Takes a generation such as `1e9`, or a distance such as `+1000` or `-30`.
+    pub fn go_to(&self, text: &str) -> Result<()> {
+        let (now, text) = (&self.frame.generation, text.trim().replace([',', ' '], ""));
+        let count: Count = text.strip_prefix(['+', '-']).unwrap_or(&text).parse()?;
+        self.send(Command::GoTo(match text.chars().next() {
+            Some('+') => now + &count,
+            Some('-') => now.saturating_sub(&count),
+            _ => count,
+        }));
+        Ok(())
     }
 
     /// Saves the board under a name that no file has yet.
@@ -112,7 +156,7 @@ impl Viewer {
     }
 
     pub fn zoom(&mut self, pixel: [f64; 2], factor: f64) {
-        if self.look.aim != Aim::Follow {
+        if !self.is_following() {
             self.look.aim = Aim::Free;
         }
         self.look.camera.zoom_at(pixel, self.look.camera.zoom() * factor);
@@ -150,6 +194,10 @@ impl Viewer {
     fn show(&mut self, frame: Frame) {
         if frame.asked == self.asked {
             (self.look, self.agreed) = (frame.look, frame.look);
+        }
+        // Something else has worked since.
+        if !std::sync::Arc::ptr_eq(&self.frame.setup, &frame.setup) {
+            self.messages.retain(|message| !message.is_failure);
         }
         let (old, new) = (&self.frame.setup, &frame.setup);
         if (old.home, old.window, old.lattice) != (new.home, new.window, new.lattice) {
@@ -189,7 +237,7 @@ impl Viewer {
 
     /// Brings `images` up to date, and says whether they changed.
     pub fn paint(&mut self) -> bool {
-        let wanted = Some((self.look.camera, self.grid_lines));
+        let wanted = Some((self.look.camera, self.look.grid_lines));
         if std::mem::replace(&mut self.painted, wanted) == wanted {
             return false;
         }
@@ -197,32 +245,13 @@ impl Viewer {
         let style = Style {
             palette: &setup.palette,
             bounds: setup.grid.rect(),
-            grid_lines: self.grid_lines,
+            grid_lines: self.look.grid_lines,
         };
         self.images.resize_with(self.frame.layers.len(), Image::default);
         for (image, layer) in self.images.iter_mut().zip(&self.frame.layers) {
             image.paint(&self.look.camera, layer, &style);
         }
         true
-    }
-
-    /// Generation, population, rule and seed, in one line.
-    pub fn status(&self) -> String {
-        let frame = &self.frame;
-        let state = match self.simulation.busy_for().as_secs() {
-            0 if frame.paused => Some("paused".to_owned()),
-            0 => frame.backwards.then(|| "backwards".to_owned()),
-            seconds => Some(format!("busy for {seconds} s")),
-        };
-        let parts = [
-            Some(format!("gen {}", wording::number(&frame.generation))),
-            Some(format!("pop {}", wording::number(&frame.population))),
-            Some(wording::shortened(&frame.setup.rule.label(), 28)),
-            Some(format!("seed {}", frame.setup.seed)),
-            frame.recording.map(|_| "recording".to_owned()),
-            state,
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
     /// Ends the run, and returns what happened on the way out.

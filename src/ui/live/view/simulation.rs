@@ -15,7 +15,7 @@ use crate::ui::live::{Command, Event, Frame, Look, OnExit, Start};
 /// called, which nothing can stop.
 const GRACE: Duration = Duration::from_secs(5);
 /// Lua's compiler and pattern matcher recurse.
-const STACK_BYTES: usize = 16 << 20;
+pub(super) const STACK_BYTES: usize = 16 << 20;
 
 pub(in crate::ui::live) struct Simulation {
     commands: Sender<Command>,

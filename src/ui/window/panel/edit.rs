@@ -2,15 +2,60 @@
 
 use egui_macroquad::egui::{self, Stroke, Ui};
 
-use super::{LARGEST_BRUSH, buttons, choice, layers, slider};
-use crate::base::Rect;
-use crate::ui::live::{Command, Edit, Editor, Setup, Tool, Viewer};
-use crate::ui::window::{paste, theme};
+use super::{LARGEST_BRUSH, buttons, choice, layers, slider, text_box};
+use crate::base::{Grid, Rect, Topology};
+use crate::ui::live::{Change, Command, Edit, Editor, Setup, Tool, Viewer};
+use crate::ui::window::keys::paste;
+use crate::ui::window::theme;
 
-pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
+/// The grid that is being chosen, and the one that was running when that began.
+#[derive(Default)]
+pub(super) struct EditTab {
+    chosen: Option<(Grid, String, Topology)>,
+}
+
+impl EditTab {
+    pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
+        tools(ui, viewer, editor);
+        let grid = viewer.frame.setup.grid;
+        self.chosen.take_if(|(running, ..)| *running != grid);
+        let (_, dims, topology) = self.chosen.get_or_insert_with(|| {
+            let (width, height) = grid.dims().unwrap_or((80, 80));
+            (grid, format!("{width}x{height}"), grid.topology())
+        });
+        ui.columns(2, |columns| {
+            text_box(&mut columns[0], dims, "Size, such as 200x100");
+            egui::ComboBox::from_id_salt("topology")
+                .width(columns[1].available_width())
+                .selected_text(topology.name())
+                .show_ui(&mut columns[1], |ui| {
+                    Topology::ALL.into_iter().for_each(|choice| {
+                        drop(ui.selectable_value(topology, choice, choice.name()))
+                    });
+                });
+        });
+        if let Some(index) = buttons(
+            ui,
+            &[
+                ("New blank board", "Of this size and topology"),
+                ("Resize", "The same, with these cells in its middle"),
+            ],
+            None,
+        ) {
+            viewer.send(Command::Change(Change::Grid {
+                dims: dims.clone(),
+                topology: *topology,
+                keeps_cells: index == 1,
+            }));
+        }
+    }
+}
+
+fn tools(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
     theme::heading(ui, "Tool");
     let tools = [
         (Tool::Draw, "Draw", "D"),
+        (Tool::Line, "Line", "L"),
         (Tool::Select, "Select", "S"),
         (Tool::Pan, "Pan", "P"),
         (Tool::Why, "Why?", "W"),
@@ -19,8 +64,9 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
     theme::note(
         ui,
         match editor.tool {
-            Tool::Draw => "The left button draws, the right one erases.",
-            Tool::Select => "Drag to select. Shift+drag does so with any tool.",
+            Tool::Draw => "Drag to draw. A click on a live cell erases it.",
+            Tool::Line => "Drag from one end to the other.",
+            Tool::Select => "Drag to select, and drag a selection to move it.",
             Tool::Pan => "Drag the board. Alt+drag does so with any tool.",
             Tool::Why => "Point at a cell to see what it will become, and why.",
         },
@@ -46,23 +92,24 @@ pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, editor: &mut Editor) {
         Some(_) => viewer.send(Command::Identify(editor.selection)),
         None => {}
     }
-    let labels = [
-        ("Cut", "Ctrl+X"),
-        ("Delete", "Delete"),
-        ("Fill", "With what is drawn"),
-        ("Soup", "Fill half at random"),
-    ];
-    let clicked =
-        ui.add_enabled_ui(editor.selection.is_some(), |ui| buttons(ui, &labels, None)).inner;
+    let labels = [("Cut", "Ctrl+X"), ("Delete", "Delete"), ("Clear outside", "Shift+Delete")];
+    let fills = [("Fill", "With what is drawn"), ("Fill at random", "With this density (Ctrl+R)")];
+    let clicked = ui
+        .add_enabled_ui(editor.selection.is_some(), |ui| {
+            buttons(ui, &labels, None).or(buttons(ui, &fills, None).map(|index| 3 + index))
+        })
+        .inner;
+    slider(ui, "Density of a random fill", egui::Slider::new(&mut editor.density, 0.0..=1.0));
     if let Some((index, rect)) = clicked.zip(editor.selection) {
         viewer.send(match index {
             0 => Command::Cut(rect),
             1 => Command::Edit(Edit::Fill(rect, 0)),
-            2 => Command::Edit(match editor.ink(false, &viewer.frame.setup) {
+            2 => Command::Edit(Edit::ClearOutside(rect)),
+            3 => Command::Edit(match editor.ink(false, &viewer.frame.setup) {
                 (0, state) => Edit::Fill(rect, state as u8),
                 (layer, bits) => Edit::FillField(rect, layer, bits),
             }),
-            _ => Command::Edit(Edit::Randomize(rect)),
+            _ => Command::Edit(Edit::Randomize(rect, editor.density)),
         });
     }
 

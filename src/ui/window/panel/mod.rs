@@ -1,11 +1,12 @@
 //! The workbench: a side panel of tabs, and below the board the timeline.
 
 mod edit;
-mod library;
+mod letters;
 mod plots;
 mod rule;
 mod run;
 mod save;
+mod search;
 mod transport;
 
 use egui_macroquad::egui::{self, Color32, Context, Margin, Stroke, Ui};
@@ -14,6 +15,8 @@ use super::{Bench, theme};
 use crate::ui::live::Viewer;
 
 pub(super) const LARGEST_BRUSH: u32 = 64;
+/// The panel's width, and the height of the bar below the board.
+pub(super) const ROOM: [f32; 2] = [300.0, 66.0];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -22,7 +25,7 @@ enum Tab {
     Run,
     Edit,
     Plots,
-    Library,
+    Search,
     Save,
 }
 
@@ -31,7 +34,7 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Run, "Run"),
     (Tab::Edit, "Edit"),
     (Tab::Plots, "Plots"),
-    (Tab::Library, "Library"),
+    (Tab::Search, "Search"),
     (Tab::Save, "Save"),
 ];
 
@@ -40,7 +43,9 @@ pub(super) struct Panel {
     pub open: bool,
     tab: Tab,
     rule: rule::RuleTab,
-    library: library::LibraryTab,
+    edit: edit::EditTab,
+    plots: plots::PlotsTab,
+    search: search::SearchTab,
     save: save::SaveTab,
 }
 
@@ -53,9 +58,9 @@ impl Panel {
         let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(12, 8));
         egui::TopBottomPanel::bottom("transport")
             .frame(frame)
-            .show(ctx, |ui| transport::show(ui, viewer));
-        let width = (ctx.screen_rect().width() * 0.22).clamp(290.0, 400.0);
-        egui::SidePanel::right("panel").frame(frame).resizable(false).exact_width(width).show(
+            .exact_height(ROOM[1])
+            .show(ctx, |ui| transport::show(ui, viewer, &bench.editor));
+        egui::SidePanel::right("panel").frame(frame).resizable(false).exact_width(ROOM[0]).show(
             ctx,
             |ui| {
                 self.tabs(ui);
@@ -63,15 +68,20 @@ impl Panel {
                     ui,
                     |ui| match self.tab {
                         Tab::Rule => self.rule.show(ui, viewer),
-                        Tab::Run => run::show(ui, viewer),
-                        Tab::Edit => edit::show(ui, viewer, &mut bench.editor),
-                        Tab::Plots => plots::show(ui, &viewer.frame),
-                        Tab::Library => self.library.show(ui, viewer, &mut bench.editor),
-                        Tab::Save => self.save.show(ui, viewer),
+                        Tab::Run => run::show(ui, viewer, bench),
+                        Tab::Edit => self.edit.show(ui, viewer, &mut bench.editor),
+                        Tab::Plots => self.plots.show(ui, viewer),
+                        Tab::Search => self.search.show(ui, viewer, &mut bench.editor),
+                        Tab::Save => self.save.show(ui, viewer, bench),
                     },
                 );
             },
         );
+    }
+
+    /// Whether it changes with no input.
+    pub fn is_lively(&self) -> bool {
+        self.open && self.tab == Tab::Search && self.search.is_running()
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
@@ -107,7 +117,11 @@ impl Panel {
 }
 
 /// A row of equally wide buttons, each a name and a hint. Returns the one that was clicked.
-fn buttons(ui: &mut Ui, labels: &[(&str, &str)], chosen: Option<usize>) -> Option<usize> {
+pub(super) fn buttons(
+    ui: &mut Ui,
+    labels: &[(&str, &str)],
+    chosen: Option<usize>,
+) -> Option<usize> {
     switches(ui, labels, |index| chosen == Some(index))
 }
 
@@ -118,9 +132,8 @@ fn switches(ui: &mut Ui, labels: &[(&str, &str)], is_on: impl Fn(usize) -> bool)
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.x = 2.0;
         let clicks = labels.iter().enumerate().filter(|&(index, &(name, hint))| {
-            ui.add_sized(size, egui::Button::new(name).selected(is_on(index)))
-                .on_hover_text(hint)
-                .clicked()
+            let button = ui.add_sized(size, egui::Button::new(name).selected(is_on(index)));
+            if hint.is_empty() { button } else { button.on_hover_text(hint) }.clicked()
         });
         clicks.map(|(index, _)| index).max()
     });
@@ -128,7 +141,7 @@ fn switches(ui: &mut Ui, labels: &[(&str, &str)], is_on: impl Fn(usize) -> bool)
 }
 
 /// A row of buttons of which one is on: values, names and hints.
-fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
     let labels: Vec<_> = options.iter().map(|&(_, name, hint)| (name, hint)).collect();
     if let Some(index) = buttons(ui, &labels, options.iter().position(|option| option.0 == *value))
     {
@@ -149,12 +162,12 @@ fn layers(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 /// A line to type in, as wide as the panel.
-fn text_box(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
+pub(super) fn text_box(ui: &mut Ui, text: &mut String, hint: &str) -> egui::Response {
     let edit = egui::TextEdit::singleline(text).hint_text(hint).margin(Margin::symmetric(6, 5));
     ui.add(edit.desired_width(f32::INFINITY))
 }
 
-fn was_entered(response: &egui::Response) -> bool {
+pub(super) fn was_entered(response: &egui::Response) -> bool {
     response.lost_focus() && response.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 

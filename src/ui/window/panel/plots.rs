@@ -3,55 +3,99 @@
 use egui_macroquad::egui::{self, Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 
-use crate::ui::live::{Frame, Measure, Series, wording};
-use crate::ui::window::theme;
+use super::buttons;
+use crate::ui::live::{Command, Frame, Measure, Series, Viewer, wording};
+use crate::ui::window::{overlay, theme};
 
-/// Of more series than this in one chart, the values are not listed.
-const MAX_LEGEND: usize = 4;
+const COLORS: [Color32; 6] = [
+    theme::WARNING,
+    theme::GOOD,
+    Color32::from_rgb(229, 139, 255),
+    Color32::from_rgb(111, 227, 232),
+    theme::WRONG,
+    theme::TEXT,
+];
+/// Of more states than this, none is shown at first.
+const FEW_STATES: u16 = 8;
 
-pub(super) fn show(ui: &mut Ui, frame: &Frame) {
-    let of = |wanted: fn(&Measure) -> bool| -> Vec<&Series> {
-        frame.plots.0.iter().filter(|series| wanted(&series.measure)).collect()
-    };
-    let mut charts = vec![
-        (
-            "Population",
-            of(|measure| matches!(measure, Measure::Population | Measure::OtherPopulation)),
-        ),
-        ("States", of(|measure| matches!(measure, Measure::State(_)))),
-    ];
-    // Recorded series each have their own unit, and so their own chart.
-    charts.extend(frame.plots.0.iter().filter_map(|series| match &series.measure {
-        Measure::Recorded(name) | Measure::Field(name) => Some((name.as_str(), vec![series])),
-        _ => None,
-    }));
-    charts.retain(|(_, series)| !series.is_empty());
-    let height = (ui.available_height() / charts.len() as f32 - 40.0).clamp(110.0, 280.0);
-    for (index, (title, series)) in charts.iter().enumerate() {
-        ui.add_space(2.0);
-        ui.horizontal(|ui| {
-            ui.label(theme::title(title));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                ui.spacing_mut().item_spacing.x = 12.0;
-                series
-                    .iter()
-                    .rev()
-                    .filter(|_| series.len() <= MAX_LEGEND)
-                    .for_each(|series| value(ui, frame, series));
-            });
-        });
-        ui.push_id(index, |ui| chart(ui, frame, series, height));
-    }
-    if charts.len() == 1 {
-        theme::note(ui, "A script adds a plot with grid:record(name, value).");
-    }
+#[derive(Default)]
+pub(super) struct PlotsTab {
+    /// Those that the user has shown or hidden, against what is usual for them.
+    switched: Vec<Measure>,
+    is_enlarged: bool,
 }
 
-/// The series' value at the present generation.
-fn value(ui: &mut Ui, frame: &Frame, series: &Series) {
-    let past = series.points.partition_point(|point| point[0] <= frame.generation.to_f64());
-    if let Some([_, value]) = series.points[..past].last() {
-        ui.label(RichText::new(wording::measure(*value)).color(color(frame, series)));
+impl PlotsTab {
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
+        ui.add_space(8.0);
+        self.contents(ui, viewer, 260.0, "Enlarge");
+        theme::note(ui, "A script adds a line with grid:record(name, value).");
+        if self.is_enlarged {
+            let room = ui.ctx().screen_rect().size();
+            let dialog = overlay::dialog(ui.ctx(), "plots", |ui| {
+                ui.set_width(room.x - 90.0);
+                self.contents(ui, viewer, (room.y - 190.0).max(100.0), "Close");
+            });
+            self.is_enlarged &= !dialog.should_close();
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, viewer: &Viewer, height: f32, resizing: &str) {
+        let (frame, all) = (&viewer.frame, &viewer.frame.plots.0);
+        // A model's own numbers would be flat beside a count of cells.
+        let has_own = all
+            .iter()
+            .any(|series| matches!(series.measure, Measure::Recorded(_) | Measure::Field(_)));
+        let is_shown = |measure: &Measure| {
+            self.switched.contains(measure)
+                != match measure {
+                    Measure::Recorded(_) | Measure::Field(_) => true,
+                    Measure::State(_) => !has_own && frame.setup.rule.states() <= FEW_STATES,
+                    Measure::Population | Measure::OtherPopulation => !has_own,
+                }
+        };
+        let shown = Vec::from_iter(all.iter().filter(|series| is_shown(&series.measure)));
+        ui.scope(|ui| chart(ui, frame, &shown, height));
+        let measures = Vec::from_iter(shown.iter().map(|series| series.measure.clone()));
+        match buttons(
+            ui,
+            &[
+                (resizing, ""),
+                ("CSV", "Save these lines as a table"),
+                ("PNG", "Save the chart"),
+                ("SVG", "Save the chart"),
+            ],
+            None,
+        ) {
+            Some(0) => self.is_enlarged = !self.is_enlarged,
+            Some(index) => {
+                viewer.send(Command::SavePlots(measures.clone(), ["csv", "png", "svg"][index - 1]))
+            }
+            None => {}
+        }
+        ui.horizontal_wrapped(|ui| {
+            for series in all {
+                let past =
+                    series.points.partition_point(|point| point[0] <= frame.generation.to_f64());
+                let value = series.points[..past]
+                    .last()
+                    .map(|point| wording::measure(point[1]))
+                    .unwrap_or_default();
+                let label = RichText::new(format!(
+                    "{} {value}",
+                    wording::shortened(&series.measure.name(), 30)
+                ))
+                .color(color(frame, series));
+                let (row, _) =
+                    ui.allocate_exact_size(egui::vec2(260.0, 18.0), egui::Sense::hover());
+                let mut row = ui.new_child(egui::UiBuilder::new().max_rect(row));
+                if row.checkbox(&mut measures.contains(&series.measure), label).changed()
+                    && self.switched.extract_if(.., |own| *own == series.measure).count() == 0
+                {
+                    self.switched.push(series.measure.clone());
+                }
+            }
+        });
     }
 }
 
@@ -81,13 +125,8 @@ fn chart(ui: &mut Ui, frame: &Frame, series: &[&Series], height: f32) {
         });
     plot.show(ui, |plot| {
         for series in series {
-            let name = match series.measure {
-                Measure::State(state) => format!("state {state}"),
-                Measure::OtherPopulation => "on the right".to_owned(),
-                Measure::Population | Measure::Recorded(_) | Measure::Field(_) => String::new(),
-            };
             let line = Line::new(PlotPoints::new(series.points.clone()));
-            plot.line(line.name(name).color(color(frame, series)).width(1.5));
+            plot.line(line.name(series.measure.name()).color(color(frame, series)).width(1.5));
         }
         if frame.span.as_ref().is_some_and(|(_, last)| *last > frame.generation) {
             plot.vline(VLine::new(frame.generation.to_f64()).color(theme::TEXT));
@@ -108,9 +147,15 @@ fn marks(input: &GridInput, least: f64) -> Vec<GridMark> {
 
 fn color(frame: &Frame, series: &Series) -> Color32 {
     match series.measure {
-        Measure::Population | Measure::Field(_) => theme::ACCENT,
+        Measure::Population => theme::ACCENT,
         Measure::OtherPopulation => theme::WRONG,
-        Measure::Recorded(_) => theme::WARNING,
+        Measure::Recorded(_) | Measure::Field(_) => {
+            let own =
+                frame.plots.0.iter().filter(|other| {
+                    matches!(other.measure, Measure::Recorded(_) | Measure::Field(_))
+                });
+            COLORS[own.take_while(|other| other.measure != series.measure).count() % COLORS.len()]
+        }
         // A dark state would vanish on the dark chart.
         Measure::State(state) => {
             theme::color(frame.setup.palette.get(state)).lerp_to_gamma(Color32::WHITE, 0.25)

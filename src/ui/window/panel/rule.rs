@@ -4,7 +4,6 @@ use egui_macroquad::egui::{self, Ui};
 
 use super::{buttons, slider, text_box, was_entered};
 use crate::base::{Grid, Result};
-use crate::experiment::fresh_seed;
 use crate::rule::{Rule, Toggle};
 use crate::script::{Param, ParamValue};
 use crate::ui::live::{Change, Command, Viewer, wording};
@@ -13,6 +12,7 @@ use crate::ui::window::theme;
 /// A wider neighbourhood's counts are typed rather than toggled.
 const MAX_TOGGLES: usize = 49;
 const TOGGLES_IN_A_ROW: usize = 9;
+const TRAIL_SHOWN: usize = 6;
 
 #[derive(Default)]
 pub(super) struct RuleTab {
@@ -20,6 +20,8 @@ pub(super) struct RuleTab {
     /// The rule that the box was last filled from.
     running: String,
     compared: RuleBox,
+    /// The number of neighbours whose letters are shown.
+    count: Option<usize>,
     /// The parameter that is being changed, which frames from before must not pull back.
     held: Option<(String, ParamValue)>,
 }
@@ -69,8 +71,8 @@ fn check(text: &str) -> Result<String> {
 }
 
 impl RuleTab {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
-        let setup = &viewer.frame.setup;
+    pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer) {
+        let setup = std::sync::Arc::clone(&viewer.frame.setup);
         let run = |rule: String| viewer.send(Command::Change(Change::Rule(rule)));
         let label = setup.rule_text.clone();
         if self.running != label {
@@ -98,19 +100,19 @@ impl RuleTab {
                 toggled.into_iter().for_each(|rule| run(rule.label()));
             }
         }
-        if setup.rule.canonical().is_some() {
-            ui.add_space(2.0);
-            match buttons(
+        let is_isotropic = !setup.rule.letters(false, 2).is_empty();
+        if is_isotropic {
+            egui::CollapsingHeader::new("Neighbourhoods, by Hensel's letters").show_unindented(
                 ui,
-                &[("Mutate", "Change the rule a little, at random"), ("Undo", "Ctrl+Z")],
-                None,
-            ) {
-                Some(0) => {
-                    setup.rule.mutated(fresh_seed()).into_iter().for_each(|rule| run(rule.label()))
-                }
-                Some(_) => viewer.send(Command::Undo),
-                None => {}
-            }
+                |ui| {
+                    super::letters::show(ui, &setup.rule, self.count.get_or_insert(3))
+                        .into_iter()
+                        .for_each(|rule| run(rule.label()));
+                },
+            );
+        }
+        if setup.rule.toggles().is_some() {
+            mutations(ui, viewer, is_isotropic);
         }
         if !setup.params.is_empty() {
             theme::heading(ui, "Parameters");
@@ -161,6 +163,27 @@ impl RuleTab {
             viewer.send(Command::Compare(None));
         }
     }
+}
+
+fn mutations(ui: &mut Ui, viewer: &mut Viewer, is_isotropic: bool) {
+    ui.add_space(2.0);
+    let labels = [
+        ("Mutate", "Change the rule a little, at random (M)"),
+        ("By a letter", "Change one neighbourhood (Shift+M)"),
+    ];
+    if let Some(index) = buttons(ui, &labels[..1 + usize::from(is_isotropic)], None) {
+        viewer.mutate(index == 1);
+    }
+    if viewer.trail.len() < 2 {
+        return;
+    }
+    theme::note(ui, "The way here. U goes one back.");
+    let earlier = viewer.trail.iter().enumerate().rev().skip(1).take(TRAIL_SHOWN);
+    let clicked = earlier
+        .filter(|(_, rule)| ui.link(wording::shortened(rule, 36)).clicked())
+        .map(|(place, _)| place)
+        .max();
+    clicked.into_iter().for_each(|place| viewer.retrace(place));
 }
 
 /// Without limits of its own, a parameter goes from nothing to ten times its default.

@@ -6,21 +6,21 @@ use super::{buttons, choice, slider, switches};
 use crate::base::Count;
 use crate::experiment::describe_grid;
 use crate::render::{Coloring, GridLines};
-use crate::ui::live::{Aim, Change, Command, Speed, Viewer, wording};
-use crate::ui::window::theme;
+use crate::ui::live::{Change, Command, Speed, Viewer, wording};
+use crate::ui::window::{Bench, keys, theme};
 
 /// The end of the speed slider, which stands for as fast as possible.
 const FLAT_OUT: f64 = 1000.0;
 const MAX_STEP_EXPONENT: u64 = 40;
 
-pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    speed(ui, viewer);
-    view(ui, viewer);
+pub(super) fn show(ui: &mut Ui, viewer: &mut Viewer, bench: &mut Bench) {
+    speed(ui, viewer, bench);
+    view(ui, viewer, bench);
     engine(ui, viewer);
     log(ui, viewer);
 }
 
-fn speed(ui: &mut Ui, viewer: &Viewer) {
+fn speed(ui: &mut Ui, viewer: &Viewer, bench: &mut Bench) {
     theme::heading(ui, "Speed");
     let speed = &viewer.frame.speed;
     let mut fps = if speed.fps == 0.0 { FLAT_OUT } else { speed.fps };
@@ -37,27 +37,45 @@ fn speed(ui: &mut Ui, viewer: &Viewer) {
         }));
     }
     let mut exponent = speed.step.0.bits() - 1;
-    let is_power = speed.step.0.count_ones() == 1;
-    let label = |exponent: f64, _| match exponent {
-        10.0.. if is_power => format!("2^{exponent}"),
-        _ => wording::measure(speed.step.to_f64()),
+    let label = |_, _| match speed.step.0.bits() {
+        bits @ 21.. if speed.step.0.count_ones() == 1 => format!("2^{}", bits - 1),
+        _ => speed.step.to_string(),
+    };
+    // The slider stops at powers of two, but what is typed is kept as it is.
+    let typed = std::cell::Cell::new(None);
+    let parser = |text: &str| {
+        typed.set(text.parse::<Count>().ok().filter(|step| !step.is_zero()));
+        None
     };
     let step = egui::Slider::new(&mut exponent, 0..=MAX_STEP_EXPONENT)
         .clamping(egui::SliderClamping::Edits);
-    let step = step
-        .custom_formatter(label)
-        .custom_parser(|text| Some(text.parse::<Count>().ok()?.to_f64().log2().round()));
-    if slider(ui, "Generations a step", step).changed() {
-        viewer.send(Command::SetSpeed(Speed { step: Count::from(1 << exponent), ..speed.clone() }));
+    let is_dragged =
+        slider(ui, "Generations a step", step.custom_formatter(label).custom_parser(parser))
+            .changed();
+    if let Some(step) = typed
+        .take()
+        .or_else(|| is_dragged.then(|| Count::from(1 << exponent)))
+        .filter(|step| *step != speed.step)
+    {
+        viewer.send(Command::SetSpeed(Speed { step, ..speed.clone() }));
     }
-    match buttons(ui, &[("Restart", "R"), ("New seed", "Shift+R")], None) {
-        Some(0) => viewer.send(Command::Restart),
+    match buttons(
+        ui,
+        &[
+            ("Go to…", "A generation, such as 1e9 or +1000 (J)"),
+            ("Restart", "From the files, without your edits"),
+            ("New seed", "Shift+R"),
+        ],
+        None,
+    ) {
+        Some(0) => bench.destination = Some(String::new()),
+        Some(1) => viewer.send(Command::Restart),
         Some(_) => viewer.send(Command::Change(Change::NewSeed)),
         None => {}
     }
 }
 
-fn view(ui: &mut Ui, viewer: &mut Viewer) {
+fn view(ui: &mut Ui, viewer: &mut Viewer, bench: &mut Bench) {
     theme::heading(ui, "View");
     let colorings = [
         (Coloring::State, "State", "The colour of each cell's state"),
@@ -70,34 +88,35 @@ fn view(ui: &mut Ui, viewer: &mut Viewer) {
     }
     let labels = [
         ("Fit", "F"),
-        ("Follow", "Keep the pattern in view (G)"),
-        ("Grid lines", "When cells are large"),
+        ("Follow", "Keep the selection, or else the pattern, in view (G)"),
+        ("Grid lines", "From 5 pixels a cell (#)"),
     ];
-    let on = [false, viewer.look.aim == Aim::Follow, viewer.grid_lines == GridLines::On];
+    let on = [false, viewer.is_following(), viewer.look.grid_lines == GridLines::On];
     match switches(ui, &labels, |index| on[index]) {
         Some(0) => viewer.press('f'),
-        Some(1) => viewer.press('g'),
-        Some(_) => viewer.grid_lines = if on[2] { GridLines::Off } else { GridLines::On },
+        Some(1) => keys::follow(viewer, &bench.editor),
+        Some(_) => keys::switch_grid_lines(viewer),
+        None => {}
+    }
+    match switches(
+        ui,
+        &[("Full screen", "F11"), ("Larger text", "Ctrl and +"), ("Smaller", "Ctrl and -")],
+        |index| index == 0 && bench.is_full_screen,
+    ) {
+        Some(0) => bench.switch_full_screen(),
+        Some(index) => keys::scale_text(ui.ctx(), if index == 1 { 0.25 } else { -0.25 }),
         None => {}
     }
 }
 
 fn engine(ui: &mut Ui, viewer: &Viewer) {
     theme::heading(ui, "Engine");
-    let (frame, grid, zoom) = (&viewer.frame, viewer.frame.setup.grid, viewer.look.camera.zoom());
+    let (frame, grid) = (&viewer.frame, viewer.frame.setup.grid);
     let [rate, capacity] = frame.rates;
 
     let mut rows = vec![
         ("File", frame.setup.file.clone()),
         ("Grid", describe_grid(grid).trim_start_matches("the ").to_owned()),
-        (
-            "Zoom",
-            if zoom >= 1.0 {
-                format!("{} pixels a cell", wording::measure(zoom))
-            } else {
-                format!("{} cells a pixel", wording::measure(zoom.recip()))
-            },
-        ),
         ("Engine", frame.engine.name().to_owned()),
         ("Kernel", frame.kernel.clone()),
     ];

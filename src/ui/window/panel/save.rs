@@ -7,50 +7,52 @@ use egui_macroquad::egui::Ui;
 use super::{buttons, text_box, was_entered};
 use crate::files::has_extension;
 use crate::pattern::Format;
-use crate::ui::live::{Change, Command, Viewer};
-use crate::ui::window::theme;
+use crate::ui::live::{Command, Viewer};
+use crate::ui::window::browser::BrowserDialog;
+use crate::ui::window::{Bench, theme};
 
 /// An extension, its button, and what it holds.
-const KINDS: [(&str, &str, &str); 4] = [
+const KINDS: [(&str, &str, &str); 5] = [
     (
         "rle",
         "Save the board",
         "With its rule, position and generation. RLE, unless the name ends in .mc or .cells.",
     ),
-    ("png", "Save a picture", "The whole board as PNG."),
+    ("png", "Save a picture", "What is in view. PNG, unless the name ends in .svg."),
     (
         "toml",
         "Save the experiment",
         "Settings, parameters and board, from which rulelab continues exactly.",
     ),
     ("gif", "Record a GIF", "What is in view, a frame for each step."),
+    ("mp4", "Record a video", "The same through ffmpeg. MP4, unless the name ends in .webm."),
 ];
 
 pub(super) struct SaveTab {
     name: String,
-    opening: String,
+    /// The extension of the button that started a recording.
+    recording: &'static str,
 }
 
 impl Default for SaveTab {
     fn default() -> SaveTab {
-        SaveTab { name: "board".to_owned(), opening: String::new() }
+        SaveTab { name: "board".to_owned(), recording: "gif" }
     }
 }
 
 impl SaveTab {
-    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer) {
+    pub fn show(&mut self, ui: &mut Ui, viewer: &Viewer, bench: &mut Bench) {
         theme::heading(ui, "Save as");
         let entered = was_entered(&text_box(ui, &mut self.name, "A name or a path"));
         let typed = PathBuf::from(self.name.trim());
         let save = |path| viewer.send(Command::Save { path, replace: false });
         if entered && !self.name.trim().is_empty() {
-            let is_other = KINDS.iter().any(|(extension, ..)| has_extension(&typed, extension));
-            save(if is_other { typed.clone() } else { path_for(&typed, "rle") });
+            save(if typed.extension().is_some() { typed.clone() } else { path_for(&typed, "rle") });
         }
         for (extension, action, contents) in KINDS {
             ui.add_space(4.0);
             let path = path_for(&typed, extension);
-            match viewer.frame.recording.filter(|_| extension == "gif") {
+            match viewer.frame.recording.filter(|_| extension == self.recording) {
                 Some(frames) => {
                     if buttons(
                         ui,
@@ -67,7 +69,14 @@ impl SaveTab {
                     let named = ui.add_enabled_ui(typed.file_name().is_some(), |ui| {
                         buttons(ui, &[(action, &hint)], None)
                     });
-                    named.inner.into_iter().for_each(|_| save(path.clone()));
+                    if named.inner.is_some() {
+                        self.recording = if ["gif", "mp4"].contains(&extension) {
+                            extension
+                        } else {
+                            self.recording
+                        };
+                        save(path);
+                    }
                 }
             }
             theme::note(ui, contents);
@@ -80,16 +89,20 @@ impl SaveTab {
         }
 
         theme::heading(ui, "Open");
-        if was_entered(&text_box(ui, &mut self.opening, "A config, plugin or pattern"))
-            && !self.opening.trim().is_empty()
-        {
-            viewer.send(Command::Change(Change::Open(self.opening.trim().into())));
+        if buttons(ui, &[("Browse…", "Ctrl+O")], None).is_some() {
+            bench.browser = Some(BrowserDialog::open());
         }
     }
 }
 
 /// Where the button for `extension` saves. The board's takes any format of pattern that is typed.
 fn path_for(typed: &Path, extension: &str) -> PathBuf {
+    if [("png", "svg"), ("mp4", "webm")]
+        .iter()
+        .any(|&(own, other)| own == extension && has_extension(typed, other))
+    {
+        return typed.to_owned();
+    }
     let stem = match Format::of_path(typed) {
         Some(_) if extension == "rle" => return typed.to_owned(),
         Some((_, true)) => typed.with_extension("").with_extension(""),

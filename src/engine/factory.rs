@@ -9,7 +9,7 @@ use super::reference::Reference;
 use super::sparse::{BitTiles, ByteTiles, Sparse};
 use crate::base::{EngineKind, Error, ErrorKind, Grid, Result, Settings, Topology, memory};
 use crate::kernel::bytes::ByteKernel;
-use crate::kernel::prefers_bytes;
+use crate::kernel::{prefers_bytes, prefers_tables};
 use crate::pattern::Pattern;
 use crate::rule::ir::Source;
 use crate::rule::{Model, Rule, Transition, Update};
@@ -112,6 +112,13 @@ impl Factory {
         Ok(match kind {
             EngineKind::Script => on_bytes(ByteKernel::interpreter(rule, width, settings.seed)?)?,
             EngineKind::Dense if prefers_bytes(rule) => on_bytes(byte_kernel(width)?)?,
+            // Bit planes take less memory, so they may still fit where bytes do not.
+            EngineKind::Dense
+                if prefers_tables(rule, backend.lanes())
+                    && let Ok(bytes) = on_bytes(byte_kernel(width)?) =>
+            {
+                bytes
+            }
             EngineKind::Dense => match BitGrid::new(rule, grid, settings, backend)? {
                 Some(bits) => Box::new(bits),
                 None => on_bytes(byte_kernel(width)?)?,

@@ -42,7 +42,8 @@ pub(crate) fn summary(file: &Source) -> String {
         let marked = markers.iter().find_map(|marker| str::strip_prefix(line, marker));
         marked.or(Some(line).filter(is_prose)).map(str::trim)
     };
-    let lines = text.lines().skip_while(|line| comment(line).is_none()).map_while(comment);
+    let lines = text.lines().filter(|line| !line.starts_with("#CXRLE"));
+    let lines = lines.skip_while(|line| comment(line).is_none()).map_while(comment);
     let paragraph = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
     paragraph.split(". ").next().unwrap_or_default().trim_end_matches('.').to_owned()
 }

@@ -151,10 +151,11 @@ impl Symmetry {
         let (top, side) =
             (places.iter().map(|place| place.1).fold(0, i64::min), 1 << self.inflations);
         let mut cells = Cells::default();
-        for (x, y) in places {
-            (0..side).for_each(|row| {
-                cells.add_rows(0, x * side, (y - top) * side + row, &[(1 << side) - 1])
-            });
+        for row in places.chunk_by(|a, b| a.1 == b.1 && a.0 * side / 64 == b.0 * side / 64) {
+            let (left, top) = (row[0].0 * side / 64 * 64, (row[0].1 - top) * side);
+            let word =
+                row.iter().fold(0, |word, (x, _)| word | ((1 << side) - 1) << (x * side - left));
+            (top..top + side).for_each(|y| cells.add_rows(0, left, y, &[word]));
         }
         cells
     }

@@ -122,3 +122,16 @@ pub(crate) fn prefetch<T>(value: &T) {
     }
     let _ = value;
 }
+
+/// Hints that a large table will be read at random, which small pages make slow.
+#[cold]
+pub(crate) fn ask_for_huge_pages<T>(table: &Vec<T>) {
+    #[cfg(target_os = "linux")]
+    if let bytes @ words::HUGE_PAGE.. = table.capacity() * size_of::<T>() {
+        let before = table.as_ptr().addr() % 4096;
+        let start = table.as_ptr().wrapping_byte_sub(before).cast_mut().cast();
+        // SAFETY: this advice changes no contents or rights, whatever range it is given.
+        unsafe { libc::madvise(start, before + bytes, libc::MADV_HUGEPAGE) };
+    }
+    let _ = table.capacity();
+}

@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use super::MAX_LANES;
+
 /// A few 64-bit lanes. The provided methods use ternary logic where the CPU has it.
 pub(crate) trait Vector: Pod {
     const LANES: usize;
@@ -17,6 +19,33 @@ pub(crate) trait Vector: Pod {
     /// Shifts each lane by fewer than 64 bits.
     fn shl(self, bits: u32) -> Self;
     fn shr(self, bits: u32) -> Self;
+
+    /// The first words of a slice, wherever that starts.
+    #[inline(always)]
+    fn read(words: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..Self::LANES]))
+    }
+
+    /// 0 in the lanes where `test` is.
+    #[inline(always)]
+    fn where_nonzero(mut self, test: Self) -> Self {
+        for (word, &test) in self.words_mut().iter_mut().zip(test.words()) {
+            *word = if test == 0 { 0 } else { *word };
+        }
+        self
+    }
+
+    /// Lane `i` of vector `j` becomes lane `j` of vector `i`, among the first [`Vector::LANES`].
+    #[inline(always)]
+    fn transposed(square: &[Self]) -> [Self; MAX_LANES] {
+        let mut result = [Self::splat(0); MAX_LANES];
+        for (lane, vector) in result[..Self::LANES].iter_mut().enumerate() {
+            for (word, from) in vector.words_mut().iter_mut().zip(square) {
+                *word = from.words()[lane];
+            }
+        }
+        result
+    }
 
     /// Moves each 32-bit half of a lane to the next higher place, and the last to the first.
     #[inline(always)]

@@ -7,7 +7,7 @@ use memmap2::MmapMut;
 use super::{MAX_LANES, Vector};
 use crate::base::{Error, ErrorKind, Result};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 /// Words that start as 0, aligned for any vector.
 pub(crate) struct Words {
@@ -22,7 +22,8 @@ enum Storage {
 }
 
 impl Words {
-    fn on_heap(length: usize) -> Words {
+    /// Its pages take memory only once they are used.
+    pub fn on_heap(length: usize) -> Words {
         let words = vec![0; length + MAX_LANES];
         let start = words.as_ptr().addr().wrapping_neg() / 8 % MAX_LANES;
         Words { storage: Storage::Heap(words), start, length }

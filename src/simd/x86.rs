@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Job, Vector};
+use super::{Job, MAX_LANES, Vector};
 
 /// Defines a proof that the CPU has `$feature`s, and the vector type that the proof unlocks.
 macro_rules! instruction_set {
@@ -66,6 +66,23 @@ impl Vector for Avx2 {
         fn and_not(self, other: Self) = _mm256_andnot_si256(other.0, self.0);
         fn shl(self, bits: u32) = _mm256_sllv_epi64(self.0, _mm256_set1_epi64x(bits.into()));
         fn shr(self, bits: u32) = _mm256_srlv_epi64(self.0, _mm256_set1_epi64x(bits.into()));
+        fn where_nonzero(self, test: Self) = _mm256_andnot_si256(_mm256_cmpeq_epi64(test.0, _mm256_setzero_si256()), self.0);
+    }
+
+    #[inline(always)]
+    fn transposed(square: &[Self]) -> [Self; MAX_LANES] {
+        let mut result = [square[0]; MAX_LANES];
+        let (a, b, c, d) = (square[0].0, square[1].0, square[2].0, square[3].0);
+        // SAFETY: as for the intrinsics.
+        unsafe {
+            let even = (_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d));
+            let odd = (_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d));
+            for (lane, (first, second)) in [even, odd].into_iter().enumerate() {
+                result[lane].0 = _mm256_permute2x128_si256::<0x20>(first, second);
+                result[lane + 2].0 = _mm256_permute2x128_si256::<0x31>(first, second);
+            }
+        }
+        result
     }
 }
 
@@ -81,6 +98,29 @@ impl Vector for Avx512 {
         fn and_not(self, other: Self) = _mm512_andnot_si512(other.0, self.0);
         fn shl(self, bits: u32) = _mm512_sllv_epi64(self.0, _mm512_set1_epi64(bits.into()));
         fn shr(self, bits: u32) = _mm512_srlv_epi64(self.0, _mm512_set1_epi64(bits.into()));
+        fn where_nonzero(self, test: Self) = _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(test.0, test.0), self.0);
         fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) = _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0);
+    }
+
+    #[inline(always)]
+    fn transposed(square: &[Self]) -> [Self; MAX_LANES] {
+        let mut now = [square[0]; 8];
+        // SAFETY: as for the intrinsics.
+        unsafe {
+            for pair in 0..4 {
+                let (a, b) = (square[2 * pair].0, square[2 * pair + 1].0);
+                now[pair].0 = _mm512_unpacklo_epi64(a, b);
+                now[pair + 4].0 = _mm512_unpackhi_epi64(a, b);
+            }
+            for _ in 0..2 {
+                let before = now;
+                for pair in 0..4 {
+                    let (a, b) = (before[2 * pair].0, before[2 * pair + 1].0);
+                    now[pair].0 = _mm512_shuffle_i64x2::<0x88>(a, b);
+                    now[pair + 4].0 = _mm512_shuffle_i64x2::<0xdd>(a, b);
+                }
+            }
+        }
+        now
     }
 }

@@ -47,8 +47,8 @@ impl Course {
         if left > 0 {
             self.probe.advance(left)?;
         }
-        self.populations
-            .push(self.ribbons().map_or_else(|| self.probe.population(), Ribbons::population));
+        let ribbons = self.ribbons.as_mut().filter(|_| self.is_on_ribbons);
+        self.populations.push(ribbons.map_or_else(|| self.probe.population(), Ribbons::population));
         if self.probe.is_cancelled() { Err(GaveUp::Cancelled.into()) } else { Ok(()) }
     }
 
@@ -65,15 +65,15 @@ impl Course {
     }
 
     pub fn points(&self) -> Vec<Point> {
-        let Some(ribbons) = self.ribbons() else { return points::from_cells(&self.probe.cells()) };
-        let mut points = Vec::with_capacity(ribbons.population() as usize);
-        ribbons.cells().for_each(|(x, y)| points.push(Point { y, x, state: 1 }));
-        // They come as a few sorted runs, which this sort merges.
-        points.sort();
-        points
-    }
-
-    fn ribbons(&self) -> Option<&Ribbons> {
-        self.ribbons.as_ref().filter(|_| self.is_on_ribbons)
+        let Some(ribbons) = self.ribbons.as_ref().filter(|_| self.is_on_ribbons) else {
+            return points::from_cells(&self.probe.cells());
+        };
+        // Single numbers sort several times as fast as points.
+        let mut places = Vec::with_capacity(self.population() as usize);
+        ribbons.cells().for_each(|(x, y)| places.push((y << 32) + x));
+        places.sort_unstable();
+        let point =
+            |place: i64| Point { y: (place + (1 << 31)) >> 32, x: (place as i32).into(), state: 1 };
+        places.into_iter().map(point).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::index::Index;
 use super::{Leaf, LeafKind};
 use crate::base::Cancel;
+use crate::simd::ask_for_huge_pages;
 
 /// A square in a [`Forest`]. Its level is not stored: whoever walks down from a root knows it.
 pub(crate) type Id = u32;
@@ -63,6 +64,15 @@ fn leaf_hash(leaf: &Leaf) -> u32 {
     (mix(mix(a, b), mix(c, d).rotate_left(23)) >> 32) as u32
 }
 
+#[inline(always)]
+fn push<T>(squares: &mut Vec<T>, square: T) {
+    if squares.len() == squares.capacity() {
+        squares.reserve(1);
+        ask_for_huge_pages(squares);
+    }
+    squares.push(square);
+}
+
 impl Forest {
     /// Ids have 31 bits, and the index needs two slots for each.
     pub const MAX_SQUARES: usize = 1 << 30;
@@ -120,7 +130,7 @@ impl Forest {
         }
         self.node_index.find(hash, |id| self.children(id) == children).unwrap_or_else(|slot| {
             let id = self.nodes.len() as Id;
-            self.nodes.push(Node { children, memo: UNKNOWN });
+            push(&mut self.nodes, Node { children, memo: UNKNOWN });
             self.node_index.fill(slot, hash, id);
             id
         })
@@ -141,7 +151,7 @@ impl Forest {
         let hash = leaf_hash(&leaf);
         self.leaf_index.find(hash, |id| *self.leaf(id) == leaf).unwrap_or_else(|slot| {
             let id = self.leaves.len() as Id | LEAF;
-            self.leaves.push(leaf);
+            push(&mut self.leaves, leaf);
             self.leaf_index.fill(slot, hash, id);
             id
         })

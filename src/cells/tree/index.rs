@@ -1,6 +1,7 @@
 //! An open-addressing table from hashes to ids. The keys themselves stay with the caller.
 
 use super::{EMPTY, Id};
+use crate::simd::ask_for_huge_pages;
 
 const FIRST_SIZE: usize = 64;
 
@@ -19,7 +20,9 @@ impl Index {
     }
 
     fn with_size(size: usize) -> Index {
-        Index { slots: vec![0; size], shift: 32 - size.ilog2(), room: size / 2 }
+        let slots = vec![0; size];
+        ask_for_huge_pages(&slots);
+        Index { slots, shift: 32 - size.ilog2(), room: size / 2 }
     }
 
     /// The id under `hash` that `matches`, or else the slot where it belongs.

@@ -14,6 +14,7 @@ use crate::cells::TILE;
 use crate::engine::Engine;
 use crate::engine::factory::Factory;
 use crate::engine::sparse::HALO;
+use crate::pattern::Pattern;
 
 // All times are in seconds.
 const SHORTEST_TURN: f64 = 0.002;
@@ -21,8 +22,11 @@ const SHORTEST_TURN: f64 = 0.002;
 const GENEROUS_TURN: f64 = 0.25;
 /// Roughly what moving a tile to another engine takes.
 const MOVE_PER_TILE: f64 = 3e-6;
-/// What a generation of a tile is assumed to take until that has been measured.
-const STEP_PER_TILE: f64 = 1e-7;
+/// What a generation of a tile is assumed to take until that has been measured: under a rule that
+/// reads a bit of each neighbour, and under a table of many states.
+const STEP_PER_TILE: [f64; 2] = [1e-7, 1e-5];
+/// A pattern with fewer cells in its average tile is a design, and no soup.
+const THIN: u64 = 512;
 /// The share of a run that may go to turns that do not pay.
 const STAKE: f64 = 1.0 / 16.0;
 /// Smaller finite grids gain too little from skipping to repay reading the clock.
@@ -66,11 +70,23 @@ impl Chooser {
             .then_some(Chooser {
                 steady,
                 specialist,
-                step_per_tile: STEP_PER_TILE,
+                step_per_tile: STEP_PER_TILE[usize::from(is_a_large_table(factory))],
                 turn,
                 total: 0.0,
                 visit: 0.0,
             })
+    }
+
+    /// Whether `pattern` should start on HashLife: a tree is one already, and a thin design under
+    /// a large table would fill many slow tiles with little.
+    pub fn starts_on_hashlife(&self, factory: &Factory, pattern: &Pattern) -> bool {
+        let is_thin = || {
+            pattern
+                .flatten(0)
+                .is_ok_and(|cells| cells.population() < THIN * cells.tiles().count() as u64)
+        };
+        self.specialist == EngineKind::HashLife
+            && (pattern.is_tree() || is_a_large_table(factory) && is_thin())
     }
 
     /// To be called when a pattern was loaded straight into the specialist.
@@ -164,6 +180,10 @@ impl Chooser {
         self.turn.length = length.clamp(SHORTEST_TURN, 3600.0);
         Ok(())
     }
+}
+
+fn is_a_large_table(factory: &Factory) -> bool {
+    factory.running.states() > 4 && factory.running.as_table().is_none()
 }
 
 /// Advances a few generations, to see how many of some tiles at random are back where they were.

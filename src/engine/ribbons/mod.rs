@@ -1,124 +1,47 @@
 //! A stepper for small soups on the plane, whose activity is a few scattered spots.
 //!
 //! Tiles are too coarse for those: one glider keeps three of them awake. Here the plane is cut into
-//! ribbons one word wide, and a pass steps only the rows near a change. Those stretches of rows are
-//! laid end to end and shared out among the lanes of a vector, so that no lane is idle.
+//! ribbons one word wide, and those into bricks of eight rows. A pass steps only the bricks near a
+//! change. They are laid end to end and shared out among the lanes of a vector, so that no lane is
+//! idle.
 
-use std::ops::Range;
+mod brick_set;
 
-use crate::base::Settings;
-use crate::cells::{Cells, TILE};
+use crate::base::{Settings, set_bits};
+use crate::cells::Cells;
 use crate::kernel::bits::BitKernel;
 use crate::kernel::circuit::Orientation;
 use crate::rule::Rule;
-use crate::simd::{Backend, Job, Vector, Words};
+use crate::simd::{Backend, Job, MAX_LANES, Vector, Words};
+use brick_set::BrickSet;
 
 /// The generations of a pass, and so the cells that it reads around what it steps.
 const HALO: usize = 4;
 const WIDTH: usize = 64 - 2 * HALO;
 const INSIDE: u64 = (1 << WIDTH) - 1;
+const BRICK: usize = 2 * HALO;
 
-/// Ribbons store the empty rows between their cells, so they are no place for a far-flung pattern.
-const MOST_ROWS: usize = 1 << 20;
-
-/// Rows from `top` to before `bottom` of one ribbon.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Stretch {
-    ribbon: i32,
-    top: i32,
-    bottom: i32,
-}
-
-impl Stretch {
-    #[inline(always)]
-    fn grown(self) -> Stretch {
-        Stretch { top: self.top - HALO as i32, bottom: self.bottom + HALO as i32, ..self }
-    }
-
-    #[inline(always)]
-    fn beside(self, step: i32) -> Stretch {
-        Stretch { ribbon: self.ribbon + step, ..self }
-    }
-}
-
-/// A series that is 0 wherever it is not stored, and can grow at both ends.
-#[derive(Clone, Default)]
-struct Line<T> {
-    first: i32,
-    items: Vec<T>,
-}
-
-impl<T: Clone + Default> Line<T> {
-    /// Stores at least the items `wanted`, and says how many it added.
-    #[inline(always)]
-    fn cover(&mut self, wanted: Range<i32>, spare: i32) -> usize {
-        let is_stored =
-            self.first <= wanted.start && wanted.end <= self.first + self.items.len() as i32;
-        if is_stored { 0 } else { self.grow(wanted, spare) }
-    }
-
-    #[cold]
-    fn grow(&mut self, wanted: Range<i32>, spare: i32) -> usize {
-        let before = self.items.len();
-        if before == 0 {
-            self.first = wanted.start - spare;
-        } else if wanted.start < self.first {
-            let added = (self.first - wanted.start + spare) as usize + before / 2;
-            self.items.splice(..0, std::iter::repeat_n(T::default(), added));
-            self.first -= added as i32;
-        }
-        let length = (wanted.end + spare - self.first) as usize;
-        self.items.resize(length.max(self.items.len()), T::default());
-        self.items.len() - before
-    }
-
-    #[inline(always)]
-    fn index(&self, position: i32) -> usize {
-        (position - self.first) as usize
-    }
-}
-
-#[derive(Default)]
-struct StoredRows {
-    ribbons: Line<Line<u64>>,
-    count: usize,
-}
-
-impl StoredRows {
-    /// Stores a stretch, and the same rows on either side.
-    #[inline(always)]
-    fn cover(&mut self, Stretch { ribbon, top, bottom }: Stretch) {
-        self.ribbons.cover(ribbon - 1..ribbon + 2, 0);
-        let middle = self.ribbons.index(ribbon);
-        for ribbon in &mut self.ribbons.items[middle - 1..=middle + 1] {
-            self.count += ribbon.cover(top..bottom, 32);
-        }
-    }
-
-    #[inline(always)]
-    fn rows(&self, stretch: Stretch) -> &[u64] {
-        let ribbon = &self.ribbons.items[self.ribbons.index(stretch.ribbon)];
-        &ribbon.items[ribbon.index(stretch.top)..ribbon.index(stretch.bottom)]
-    }
-
-    #[inline(always)]
-    fn rows_mut(&mut self, stretch: Stretch) -> &mut [u64] {
-        let index = self.ribbons.index(stretch.ribbon);
-        let ribbon = &mut self.ribbons.items[index];
-        let rows = ribbon.index(stretch.top)..ribbon.index(stretch.bottom);
-        &mut ribbon.items[rows]
-    }
-}
+/// The part of the plane that is held. Only the pages that a soup visits take memory.
+const RIBBONS: usize = 160;
+const WORDS_IN_RIBBON: usize = 19;
+const HEIGHT: usize = WORDS_IN_RIBBON * 64 * BRICK;
+const WORDS: usize = RIBBONS * WORDS_IN_RIBBON;
 
 pub(crate) struct Ribbons {
     kernel: BitKernel,
-    stored: StoredRows,
+    /// Ribbon after ribbon.
+    rows: Words,
+    /// What the next pass steps, and what this one does.
+    awake: BrickSet,
+    stepping: BrickSet,
+    /// All that was stepped since the cells were loaded, and since they were counted.
+    visited: BrickSet,
+    uncounted: BrickSet,
+    populations: Vec<u16>,
     population: u64,
-    /// What the last pass changed in or near each ribbon, and what this one steps.
-    changed: Vec<Stretch>,
-    stepping: Vec<Stretch>,
-    /// The stretches end to end, each with its halo.
-    chain: Vec<u64>,
+    /// The first row of each link of the chain. A link straddles two bricks, so a run of bricks
+    /// has one link more, which brings its halo.
+    links: Vec<usize>,
     scratch: Words,
 }
 
@@ -133,11 +56,14 @@ impl Ribbons {
         rule.as_table().filter(|_| rule.states() == 2 && rule.leaves_empty_space_empty())?;
         Some(Ribbons {
             kernel: BitKernel::new(rule, Orientation::Columns, Backend::new(settings.simd).ok()?)?,
-            stored: StoredRows::default(),
+            rows: Words::on_heap(RIBBONS * HEIGHT),
+            awake: BrickSet::new(WORDS),
+            stepping: BrickSet::new(WORDS),
+            visited: BrickSet::new(WORDS),
+            uncounted: BrickSet::new(WORDS),
+            populations: vec![0; 64 * WORDS],
             population: 0,
-            changed: Vec::new(),
-            stepping: Vec::new(),
-            chain: Vec::new(),
+            links: Vec::new(),
             scratch: Words::default(),
         })
     }
@@ -147,22 +73,33 @@ impl Ribbons {
         if cells.tiles().any(|(x, y, _)| x.abs().max(y.abs()) > 1024) {
             return false;
         }
-        (self.stored, self.population) = (StoredRows::default(), cells.population());
-        self.changed.clear();
+        let rows = &mut *self.rows;
+        for brick in self.visited.bricks() {
+            rows[BRICK * brick..][..BRICK].fill(0);
+            self.populations[brick] = 0;
+        }
+        [&mut self.awake, &mut self.visited, &mut self.uncounted]
+            .into_iter()
+            .for_each(BrickSet::clear);
+        self.population = 0;
         for (x, y, tile) in cells.tiles() {
             for ribbon in x.div_euclid(Self::WIDTH)..=(x + 63).div_euclid(Self::WIDTH) {
-                let stretch =
-                    Stretch { ribbon: ribbon as i32, top: y as i32, bottom: y as i32 + 64 };
-                let shift = 64 + ribbon * Self::WIDTH - x;
-                let part =
-                    tile.planes[0].map(|row| (u128::from(row) << 64 >> shift) as u64 & INSIDE);
-                note_changes(stretch, &[0; TILE], &part, &mut self.changed);
-                self.stored.cover(stretch);
-                self.stored
-                    .rows_mut(stretch)
-                    .iter_mut()
-                    .zip(part)
-                    .for_each(|(row, part)| *row |= part);
+                let top = ((ribbon + RIBBONS as i64 / 2) * HEIGHT as i64 + HEIGHT as i64 / 2 + y)
+                    as usize;
+                let (shift, mut bricks) = (64 + ribbon * Self::WIDTH - x, 0);
+                for (row, &cells) in (top..).zip(&tile.planes[0]) {
+                    let part = (u128::from(cells) << 64 >> shift) as u64 & INSIDE;
+                    rows[row] |= part;
+                    bricks |= u64::from(part != 0) << (row / BRICK % 64);
+                }
+                let word = top / BRICK / 64;
+                self.visited.insert(word, bricks);
+                self.uncounted.insert(word, bricks);
+                wake(
+                    &mut self.awake,
+                    word,
+                    [u128::from(bricks); 3].map(|all| all | all << 1 | all << 2),
+                );
             }
         }
         true
@@ -171,137 +108,184 @@ impl Ribbons {
     /// Runs [`STRIDE`](Self::STRIDE) generations, unless the cells have spread too far. Says
     /// whether it did.
     pub fn pass(&mut self) -> bool {
-        if self.stored.count > MOST_ROWS {
+        let is_inside = |(word, _)| {
+            (1..RIBBONS - 1).contains(&(word / WORDS_IN_RIBBON))
+                && (1..WORDS_IN_RIBBON - 1).contains(&(word % WORDS_IN_RIBBON))
+        };
+        if !self.awake.words().all(is_inside) {
             return false;
         }
-        self.changed.sort_unstable();
-        self.stepping.clear();
-        for next in self.changed.drain(..).map(Stretch::grown) {
-            match self.stepping.last_mut() {
-                Some(last) if last.ribbon == next.ribbon && next.top <= last.bottom => {
-                    last.bottom = last.bottom.max(next.bottom);
-                }
-                _ => self.stepping.push(next),
-            }
-        }
-        if !self.stepping.is_empty() {
-            self.kernel.expect((self.chain.len() * 64 * HALO) as u64);
-            self.kernel.backend().run(&mut *self);
-        }
+        std::mem::swap(&mut self.awake, &mut self.stepping);
+        self.awake.clear();
+        self.kernel.backend().run(Pass(self));
         true
     }
 
-    pub fn population(&self) -> u64 {
+    pub fn population(&mut self) -> u64 {
+        self.kernel.backend().run(Count(self));
         self.population
     }
 
-    /// The x and y of each live cell, ribbon by ribbon.
+    /// The x and y of each live cell, in no order.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
-        let ribbons = (i64::from(self.stored.ribbons.first)..).zip(&self.stored.ribbons.items);
-        ribbons.flat_map(|(ribbon, rows)| {
-            let rows = (i64::from(rows.first)..).zip(&rows.items).filter(|(_, row)| **row != 0);
-            rows.flat_map(move |(y, &row)| {
-                crate::base::set_bits(row).map(move |x| (ribbon * Self::WIDTH + x as i64, y))
-            })
+        let rows = &*self.rows;
+        self.visited.bricks().flat_map(|brick| BRICK * brick..BRICK * (brick + 1)).flat_map(|row| {
+            let left = ((row / HEIGHT) as i64 - RIBBONS as i64 / 2) * Self::WIDTH;
+            let y = (row % HEIGHT) as i64 - HEIGHT as i64 / 2;
+            set_bits(rows[row]).map(move |x| (left + x as i64, y))
         })
     }
 
+    /// Lists the links, and says how many each lane gets.
     #[inline(always)]
-    fn gather(&mut self) {
-        self.chain.clear();
-        for &stretch in &self.stepping {
-            let seen = stretch.grown();
-            self.stored.cover(seen);
-            let left = self.stored.rows(seen.beside(-1));
-            let (middle, right) = (self.stored.rows(seen), self.stored.rows(seen.beside(1)));
-            let start = self.chain.len();
-            self.chain.resize(start + middle.len(), 0);
-            for (((row, left), middle), right) in
-                self.chain[start..].iter_mut().zip(left).zip(middle).zip(right)
-            {
-                *row = left >> (WIDTH - HALO) | middle << HALO | right << (WIDTH + HALO);
+    fn link<V: Vector>(&mut self) -> usize {
+        let mut count = 0;
+        for (word, bits) in self.stepping.words() {
+            let room = count + 2 * 64 + MAX_LANES;
+            if self.links.len() < room {
+                self.links.resize(room, HEIGHT);
+            }
+            let last_of_run = bits & !(bits >> 1);
+            for bit in set_bits(bits) {
+                let row = BRICK * (64 * word + bit) - HALO;
+                self.links[count..count + 2].copy_from_slice(&[row, row + BRICK]);
+                count += 1 + (last_of_run >> bit & 1) as usize;
             }
         }
-    }
-
-    /// Where two stretches meet, only their halos come out wrong.
-    #[inline(always)]
-    fn step_chain<V: Vector>(&mut self) {
-        let each = (self.chain.len() - 2 * HALO).div_ceil(V::LANES);
-        let length = each + 2 * HALO;
-        self.chain.resize(V::LANES * each + 2 * HALO, 0);
-        let vectors = self.scratch.at_least::<V>(4 * length + self.kernel.scratch_vectors());
-        let (mut window, rest) = vectors.split_at_mut(length);
-        let (mut next, scratch) = rest.split_at_mut(length);
-        for lane in 0..V::LANES {
-            for (vector, &row) in window.iter_mut().zip(&self.chain[lane * each..]) {
-                vector.words_mut()[lane] = row;
-            }
-        }
-        for done in 0..HALO {
-            let rows = done..length - done;
-            self.kernel.step_window(&window[rows.clone()], &mut next[rows], scratch);
-            std::mem::swap(&mut window, &mut next);
-        }
-        for lane in 0..V::LANES {
-            for (row, vector) in
-                self.chain[HALO + lane * each..][..each].iter_mut().zip(&window[HALO..])
-            {
-                *row = vector.words()[lane] >> HALO & INSIDE;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn commit(&mut self) {
-        let (mut start, mut population) = (HALO, self.population);
-        for &stretch in &self.stepping {
-            let rows = self.stored.rows_mut(stretch);
-            let fresh = &self.chain[start..][..rows.len()];
-            start += rows.len() + 2 * HALO;
-            if note_changes(stretch, rows, fresh, &mut self.changed) {
-                for (row, &fresh) in rows.iter_mut().zip(fresh) {
-                    population =
-                        population + u64::from(fresh.count_ones()) - u64::from(row.count_ones());
-                    *row = fresh;
-                }
-            }
-        }
-        self.population = population;
+        // Spare lanes step whatever links are left over from before, and nothing reads them.
+        count.saturating_sub(1).div_ceil(V::LANES)
     }
 }
 
-impl Job for &mut Ribbons {
+struct Pass<'a>(&'a mut Ribbons);
+
+impl Job for Pass<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        self.gather();
-        self.step_chain::<V>();
-        self.commit();
+        let each = self.0.link::<V>();
+        let Ribbons { kernel, rows, awake, stepping, visited, uncounted, links, scratch, .. } =
+            self.0;
+        if each == 0 {
+            return;
+        }
+        kernel.expect((each * V::LANES * BRICK * 64 * HALO) as u64);
+        let (rows, length) = (&mut **rows, BRICK * (each + 1));
+        let vectors = scratch.at_least::<V>(4 * length + kernel.scratch_vectors());
+        let (mut window, rest) = vectors.split_at_mut(length);
+        let (mut next, scratch) = rest.split_at_mut(length);
+
+        gather(rows, links, each, window);
+        for done in 0..HALO {
+            let part = done..length - done;
+            kernel.step_window(&window[part.clone()], &mut next[part], scratch);
+            std::mem::swap(&mut window, &mut next);
+        }
+        // Back into the order of the chain. Where two runs meet, one brick of it is wrong.
+        let parts = BRICK / V::LANES;
+        for (index, square) in window[HALO..length - HALO].chunks_exact(V::LANES).enumerate() {
+            let square = V::transposed(square);
+            for lane in 0..V::LANES {
+                next[lane * each * parts + index] = square[lane];
+            }
+        }
+
+        let mut fresh = &*next;
+        for (word, bits) in stepping.words() {
+            let stored = bytemuck::cast_slice_mut(&mut rows[BRICK * 64 * word..][..BRICK * 64]);
+            wake(awake, word, commit(stored, bits, &mut fresh));
+            visited.insert(word, bits);
+            uncounted.insert(word, bits);
+        }
     }
 }
 
-/// Lists the rows that differ, for their ribbon and for each neighbour that they can reach in a
-/// pass. Says whether there are any.
+/// Fills each lane of `window` with `each` links and the next, and the cells to either side.
 #[inline(always)]
-fn note_changes(
-    stretch: Stretch,
-    before: &[u64],
-    after: &[u64],
-    changed: &mut Vec<Stretch>,
-) -> bool {
-    let differences = || before.iter().zip(after).map(|(before, after)| before ^ after);
-    let columns = differences().fold(0, |all, row| all | row);
-    for (step, near) in [(0, INSIDE), (-1, (1 << HALO) - 1), (1, INSIDE << (WIDTH - HALO))] {
-        if columns & near != 0 {
-            let top = stretch.top + differences().take_while(|row| row & near == 0).count() as i32;
-            let bottom = stretch.bottom
-                - differences().rev().take_while(|row| row & near == 0).count() as i32;
-            changed.push(Stretch { top, bottom, ..stretch.beside(step) });
+fn gather<V: Vector>(rows: &[u64], links: &[usize], each: usize, window: &mut [V]) {
+    // Every link is within these bounds. Saying so spares the reads their checks.
+    const LAST_LINK: usize = (RIBBONS - 1) * HEIGHT - BRICK;
+    let rows = &rows[..RIBBONS * HEIGHT];
+    for (index, square) in window.chunks_exact_mut(V::LANES).enumerate() {
+        let (link, offset) = (index * V::LANES / BRICK, index * V::LANES % BRICK);
+        let mut lanes = [V::splat(0); MAX_LANES];
+        let links = &links[link..=link + (V::LANES - 1) * each];
+        for (lane, vector) in lanes[..V::LANES].iter_mut().enumerate() {
+            let row = links[lane * each].clamp(HEIGHT, LAST_LINK) + offset;
+            let near = &rows[row - HEIGHT..][..2 * HEIGHT + V::LANES];
+            let left = V::read(near).shr((WIDTH - HALO) as u32);
+            let right = V::read(&near[2 * HEIGHT..]).shl((WIDTH + HALO) as u32);
+            *vector = V::read(&near[HEIGHT..]).shl(HALO as u32).or(left).or(right);
+        }
+        square.copy_from_slice(&V::transposed(&lanes)[..V::LANES]);
+    }
+}
+
+/// Stores these `bricks` of a word, from the head of `chain`. Says which bricks that wakes.
+#[inline(always)]
+fn commit<V: Vector>(stored: &mut [V], bricks: u64, chain: &mut &[V]) -> [u128; 3] {
+    const NEAR: [u64; 3] = [(1 << HALO) - 1, INSIDE, INSIDE << (WIDTH - HALO)];
+    let (parts, last_of_run) = (BRICK / V::LANES, bricks & !(bricks >> 1));
+    // For each side and each row of a brick, the bricks in which it changed.
+    let mut changed = [[V::splat(0); BRICK / 2]; 3];
+    for bit in set_bits(bricks) {
+        for part in 0..parts {
+            let fresh = chain[part].shr(HALO as u32).and(V::splat(INSIDE));
+            let difference =
+                fresh.xor(std::mem::replace(&mut stored[bit % 64 * parts + part], fresh));
+            for (changed, near) in changed.iter_mut().zip(NEAR) {
+                let brick = V::splat(1 << bit).where_nonzero(difference.and(V::splat(near)));
+                changed[part] = changed[part].or(brick);
+            }
+        }
+        *chain = chain.get(parts << (last_of_run >> bit & 1)..).unwrap_or_default();
+    }
+    let mut wakes = [0; 3];
+    for (wakes, changed) in wakes.iter_mut().zip(&changed) {
+        let rows: &[u64] = bytemuck::cast_slice(changed);
+        let any =
+            |first: usize| u128::from(rows[first..][..HALO].iter().fold(0, |all, row| all | row));
+        let (upper, lower) = (any(0), any(HALO));
+        *wakes = upper | (upper | lower) << 1 | lower << 2;
+    }
+    wakes
+}
+
+/// Wakes bricks to the left of a word, in it and to its right. Bit 1 is the word's first brick.
+#[inline(always)]
+fn wake(awake: &mut BrickSet, word: usize, wakes: [u128; 3]) {
+    for (side, bricks) in wakes.into_iter().enumerate() {
+        let word = word + side * WORDS_IN_RIBBON - WORDS_IN_RIBBON;
+        awake.insert(word, (bricks >> 1) as u64);
+        if bricks & (1 | 1 << 65) != 0 {
+            awake.insert(word - 1, (bricks as u64) << 63);
+            awake.insert(word + 1, (bricks >> 65) as u64);
         }
     }
-    columns != 0
+}
+
+/// A job, so that it gets the CPU's instruction for counting bits.
+struct Count<'a>(&'a mut Ribbons);
+
+impl Job for Count<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Ribbons { rows, uncounted, populations, population, .. } = self.0;
+        let (rows, mut total) = (&**rows, *population);
+        for (word, bits) in uncounted.words() {
+            for brick in set_bits(bits).map(|bit| 64 * word + bit) {
+                let now: u32 =
+                    rows[BRICK * brick..][..BRICK].iter().map(|row| row.count_ones()).sum();
+                let before = std::mem::replace(&mut populations[brick], now as u16);
+                total = total + u64::from(now) - u64::from(before);
+            }
+        }
+        *population = total;
+        uncounted.clear();
+    }
 }
 
 #[cfg(test)]

@@ -123,19 +123,30 @@ impl Tiling for ByteTiles {
             self.gather(map, tile, margin, window);
             let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
             let Layout { stride, before: first, .. } = self.kernel.layout;
-            let source = Padded { cells: window, first, width, height, stride };
             target.fill(0);
-            self.kernel.step(
-                Task {
-                    source,
-                    target,
-                    target_stride: self.side,
-                    origin: (tile.rect.x, tile.rect.y),
-                    generation,
-                    cancel,
-                },
-                scratch,
-            )?;
+            // Rows out of reach of every cell stay empty.
+            let is_used = |row: &usize| {
+                let cells = &window[first + row * stride - margin * stride - margin..]
+                    [..width + 2 * margin];
+                cells.iter().fold(0, |all, state| all | state) != 0
+            };
+            let rows = 0..height + 2 * margin;
+            if let Some((top, last)) = rows.clone().find(is_used).zip(rows.rev().find(is_used)) {
+                let (top, bottom) = (top.saturating_sub(2 * margin), (last + 1).min(height));
+                let source = Padded {
+                    cells: window,
+                    first: first + top * stride,
+                    width,
+                    height: bottom - top,
+                    stride,
+                };
+                let (target, origin) =
+                    (&mut target[top * self.side..], (tile.rect.x, tile.rect.y + top as i64));
+                self.kernel.step(
+                    Task { source, target, target_stride: self.side, origin, generation, cancel },
+                    scratch,
+                )?;
+            }
             *outcome = self.compare(map.words(slot), target);
         }
         Ok(())

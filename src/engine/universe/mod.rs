@@ -200,10 +200,11 @@ impl Universe {
 
     pub(crate) fn load_present(&mut self, pattern: &Pattern) -> Result<()> {
         self.check(pattern.bbox(), pattern.highest_state())?;
-        let may_keep_tree = pattern.is_tree()
-            && self.chooser.is_some()
-            && self.factory.allows(EngineKind::HashLife).is_ok();
-        if may_keep_tree || self.factory.settings.engine == EngineKind::HashLife {
+        let suits_hashlife = self
+            .chooser
+            .as_ref()
+            .is_some_and(|chooser| chooser.starts_on_hashlife(&self.factory, pattern));
+        if suits_hashlife || self.factory.settings.engine == EngineKind::HashLife {
             self.engine = self.factory.hashlife(pattern)?;
             self.chooser.iter_mut().for_each(Chooser::start_on_specialist);
             return Ok(());

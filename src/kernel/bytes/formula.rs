@@ -1,6 +1,7 @@
 //! A formula on a rectangle of states.
 
-use super::{Task, Term, WindowSum};
+use super::Task;
+use super::window_sum::{Term, WindowSum};
 use crate::base::random::RowDraws;
 use crate::base::{Grid, Result};
 use crate::kernel::rows::{self, Input, Row, RowKernel};

@@ -12,6 +12,7 @@ mod window_sum;
 use std::sync::Arc;
 
 use crate::base::{Cancel, Error, Grid, Padded, Result};
+use crate::kernel::rows::MOST_NEIGHBORS_ADDED;
 use crate::rule::ir::Formula;
 use crate::rule::{
     CellFunction, Generation, Listed, Offset, Rule, Threshold, Transition, Weighted,
@@ -20,8 +21,7 @@ use crate::simd::lanes::CHUNK;
 use crate::simd::{Backend, Job, Vector};
 use formula::ByFormula;
 use staging::Stages;
-use threshold::Intervals;
-use window_sum::{Term, WindowSum};
+use threshold::{Intervals, Width};
 
 /// A stage of tables costs about as much as this many of a formula's instructions.
 const STAGE_COST: u32 = 150;
@@ -85,6 +85,7 @@ pub(crate) struct Scratch([PhaseScratch; 2]);
 #[derive(Default)]
 struct PhaseScratch {
     stages: stages::Scratch,
+    small: threshold::Scratch<u8, u8>,
     narrow: threshold::Scratch<u8, u16>,
     wide: threshold::Scratch<u16, u32>,
     rows: formula::Scratch,
@@ -103,13 +104,18 @@ impl Code {
         let by_formula =
             |formula: &Formula| Box::new(ByFormula::new(rule, formula, grid, width, backend));
         let (states, lattice) = (rule.states(), rule.lattice());
-        let by_sums =
-            |threshold: &Threshold| match threshold::is_better_written_out(threshold, lattice) {
-                true => Some(Code::Rows(by_formula(
-                    &Weighted::counting(states, threshold).formula(lattice),
-                ))),
-                false => Intervals::new(threshold, states, lattice).map(Code::Intervals),
-            };
+        let by_sums = |threshold: &Threshold| {
+            let written_out =
+                || Code::Rows(by_formula(&Weighted::counting(states, threshold).formula(lattice)));
+            let is_short = threshold.neighborhood.size() <= MOST_NEIGHBORS_ADDED
+                && !threshold.neighborhood.is_a_square();
+            match threshold::is_better_written_out(threshold) {
+                true => Some(written_out()),
+                false => Intervals::new(threshold, states, lattice)
+                    .map(Code::Intervals)
+                    .or_else(|| is_short.then(written_out)),
+            }
+        };
         let by_stages = || Some(Stages::new(&*rule.to_diagram()?));
         match rule.transition() {
             Transition::Threshold(threshold) => {
@@ -238,8 +244,11 @@ impl Job for Step<'_> {
         match code {
             Code::Stages(stages) => return stages.step(task, seed, &mut scratch.stages),
             Code::Rows(rows) => return rows.step(task, seed, &mut scratch.rows),
-            Code::Intervals(rule) if rule.is_narrow() => rule.step(task, &mut scratch.narrow),
-            Code::Intervals(rule) => rule.step(task, &mut scratch.wide),
+            Code::Intervals(rule) => match rule.width() {
+                Width::Small => rule.step(task, &mut scratch.small),
+                Width::Narrow => rule.step(task, &mut scratch.narrow),
+                Width::Wide => rule.step(task, &mut scratch.wide),
+            },
             Code::Listed(listed) => return listed::step(listed, task),
             Code::Interpreter(_) => unreachable!("the interpreter needs no vectors"),
         }

@@ -3,17 +3,26 @@
 use super::Task;
 use super::window_sum::{Lane, Term, WindowSum};
 use crate::base::Lattice;
-use crate::kernel::rows::MOST_NEIGHBORS_ADDED;
 use crate::rule::{Neighborhood, Offset, Threshold};
 
 /// With more, looking the count up is faster than comparing it.
 const MAX_INTERVALS: usize = 12;
 
-/// Whether a formula that adds up the neighbours beats running sums, whose cost goes by the spans.
-pub(super) fn is_better_written_out(threshold: &Threshold, lattice: Lattice) -> bool {
-    let shape = &threshold.neighborhood;
-    (lattice == Lattice::Triangular || !shape.is_a_square())
-        && (shape.size() <= MOST_NEIGHBORS_ADDED || shape.is_scattered())
+/// Up to this many, adding all the neighbours costs less than keeping sums.
+const FEW_NEIGHBORS: usize = 20;
+
+/// Whether a formula that adds up the neighbours beats running sums, whose cost goes by the edges.
+pub(super) fn is_better_written_out(threshold: &Threshold) -> bool {
+    threshold.neighborhood.size() <= FEW_NEIGHBORS || threshold.neighborhood.is_scattered()
+}
+
+/// The bits in which counts are worked out.
+pub(super) enum Width {
+    /// 8 for everything.
+    Small,
+    /// 8 along the edges, and 16 for the whole.
+    Narrow,
+    Wide,
 }
 
 #[derive(Default)]
@@ -63,9 +72,13 @@ impl Intervals {
         })
     }
 
-    /// Whether a row of the neighbourhood can be counted in 8 bits, and so all of it in 16.
-    pub fn is_narrow(&self) -> bool {
-        self.neighborhood.range() < 128
+    pub fn width(&self) -> Width {
+        let range = self.neighborhood.range();
+        match self.neighborhood.size() {
+            ..254 => Width::Small,
+            ..65534 if range < 64 || !self.neighborhood.is_a_square() => Width::Narrow,
+            _ => Width::Wide,
+        }
     }
 
     #[inline(always)]
@@ -123,10 +136,9 @@ struct Test<T> {
 impl<T: Lane> Test<T> {
     #[inline(always)]
     fn new([birth, survival]: [Interval; 2]) -> Self {
-        let narrow = |value: usize| T::try_from(value).unwrap_or_default();
         Test {
-            starts: [narrow(birth.start), narrow(survival.start + 1)],
-            lengths: [narrow(birth.length), narrow(survival.length)],
+            starts: [T::of(birth.start), T::of(survival.start + 1)],
+            lengths: [T::of(birth.length), T::of(survival.length)],
         }
     }
 

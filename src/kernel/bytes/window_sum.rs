@@ -1,14 +1,24 @@
 //! Sums over a wide neighbourhood, for one row after another.
+//!
+//! As the neighbourhood moves down a row, only the cells along its lower edge come in, and those
+//! along its upper edge go out. So each row's sums are the last row's, plus that difference.
 
-use num_traits::{PrimInt, WrappingAdd, WrappingSub};
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use super::Padded;
 use crate::rule::{Neighborhood, Offset};
 
+/// How many sums are kept in registers while their terms are added.
+const BLOCK: usize = 128;
+
 /// An unsigned integer in which partial sums may wrap around.
-pub(in crate::kernel) trait Lane:
-    PrimInt + Default + From<u8> + TryFrom<usize> + WrappingAdd + WrappingSub
+pub(super) trait Lane:
+    PrimInt + Default + From<u8> + TryFrom<usize> + AsPrimitive<usize> + WrappingAdd + WrappingSub
 {
+    #[inline(always)]
+    fn of(value: usize) -> Self {
+        Self::try_from(value).unwrap_or_default()
+    }
 }
 
 impl Lane for u8 {}
@@ -17,7 +27,7 @@ impl Lane for u32 {}
 
 /// What each cell adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::kernel) enum Term {
+pub(super) enum Term {
     OneIf(u8),
     State,
 }
@@ -30,14 +40,25 @@ impl Term {
             Term::State => state.into(),
         }
     }
+
+    #[inline(always)]
+    fn most(self) -> usize {
+        if self == Term::State { 255 } else { 1 }
+    }
 }
 
-/// `Row` must hold the sum along one row of the neighbourhood, and `Sum` that of all of it.
+/// `Sum` must hold the sum over the whole neighbourhood. `Row`, in which most of the work is done,
+/// must be the same type or hold twice the sum along one side of it.
 #[derive(Default)]
-pub(in crate::kernel) struct WindowSum<Row, Sum> {
-    /// For each row in reach: sums along it for a square, prefix sums for other shapes.
-    ring: Vec<Row>,
-    runs: [Vec<Row>; 2],
+pub(super) struct WindowSum<Row, Sum> {
+    /// The shape that `edges` is for, and the stride.
+    shape: Option<(Neighborhood, usize)>,
+    /// For each column, or each run in one: how far from a cell is what comes in, and what goes out.
+    edges: Vec<[isize; 2]>,
+    /// For a square: the difference in each column, then its sums over 4 columns, over 16 and so on.
+    runs: Vec<Row>,
+    /// Where in those the runs start that make up a side.
+    pieces: Vec<usize>,
     sums: Vec<Sum>,
 }
 
@@ -51,128 +72,161 @@ impl<Row: Lane, Sum: Lane + From<Row>> WindowSum<Row, Sum> {
         term: Term,
         y: usize,
     ) -> &[Sum] {
-        let range = neighborhood.range() as usize;
-        self.sums.resize(source.width, Sum::default());
-        if neighborhood.is_a_square() {
-            self.slide_square(source, range, term, y);
-        } else {
-            self.add_spans(source, neighborhood, term, y);
-        }
-        &self.sums
-    }
-
-    /// Adds the row that comes into reach, and takes away the one that leaves.
-    #[inline(always)]
-    fn slide_square(&mut self, source: &Padded<'_>, range: usize, term: Term, y: usize) {
-        let (reach, side, width) = (range as i32, 2 * range + 1, source.width);
         if y == 0 {
-            self.ring.clear();
-            self.ring.resize((side + 1) * width, Row::default());
-            self.sums.fill(Sum::default());
+            self.sums.clear();
+            self.sums.resize(source.width.next_multiple_of(BLOCK), Sum::default());
         }
-        for dy in if y == 0 { -reach } else { reach }..=reach {
-            let slot = |later: usize| (y + (reach + dy) as usize + later) % (side + 1) * width;
-            let cells = source.run(y, Offset::new(-reach, dy), width + 2 * range);
-            add_along(cells, term, side, &mut self.runs, &mut self.ring[slot(0)..][..width]);
-            for ((sum, &entering), &leaving) in
-                self.sums.iter_mut().zip(&self.ring[slot(0)..]).zip(&self.ring[slot(1)..])
-            {
-                *sum = sum.wrapping_add(&entering.into()).wrapping_sub(&leaving.into());
+        let reach = neighborhood.range() as i32;
+        if neighborhood.is_a_square() {
+            for dy in if y == 0 { -reach } else { reach }..=reach {
+                let row =
+                    |dy| source.run(y, Offset::new(-reach, dy), source.width + 2 * reach as usize);
+                self.slide_square(
+                    row(dy),
+                    (y > 0).then(|| row(-reach - 1)),
+                    2 * reach as usize + 1,
+                    term,
+                );
+            }
+        } else if y == 0 {
+            self.start(source, neighborhood, term);
+        } else {
+            self.slide(source, term, y);
+        }
+        &self.sums[..source.width]
+    }
+
+    #[inline(always)]
+    fn start(&mut self, source: &Padded<'_>, neighborhood: &Neighborhood, term: Term) {
+        if !self
+            .shape
+            .as_ref()
+            .is_some_and(|(known, stride)| known == neighborhood && *stride == source.stride)
+        {
+            self.edges = edges(neighborhood, source.stride);
+            self.shape = Some((neighborhood.clone(), source.stride));
+        }
+        for offset in neighborhood.offsets().chain([Offset::CENTER]) {
+            for (sum, &state) in self.sums.iter_mut().zip(source.row(0, offset)) {
+                *sum = sum.wrapping_add(&term.of(state));
             }
         }
     }
 
     #[inline(always)]
-    fn add_spans(
-        &mut self,
-        source: &Padded<'_>,
-        neighborhood: &Neighborhood,
-        term: Term,
-        y: usize,
-    ) {
-        let reach = neighborhood.range() as i32;
-        let (side, length) = (2 * reach as usize + 1, source.width + 2 * reach as usize + 1);
-        let start_of = |dy: i32| (y + (reach + dy) as usize) % side * length;
-        self.ring.resize(side * length, Row::default());
-        for dy in if y == 0 { -reach } else { reach }..=reach {
-            let prefixes = &mut self.ring[start_of(dy)..][..length];
-            let mut sum = Row::default();
-            prefixes[0] = sum;
-            for (prefix, &state) in
-                prefixes[1..].iter_mut().zip(source.run(y, Offset::new(-reach, dy), length - 1))
-            {
-                sum = sum.wrapping_add(&term.of(state));
-                *prefix = sum;
+    fn slide(&mut self, source: &Padded<'_>, term: Term, y: usize) {
+        let at_once = Row::max_value().as_() / (2 * term.most());
+        for (block, sums) in self.sums.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            let first = source.index(block * BLOCK, y);
+            for edges in self.edges.chunks(at_once) {
+                // Starting from the most that can go out keeps the difference unsigned.
+                let bias = Row::of(edges.len() * term.most());
+                let mut change = [bias; BLOCK];
+                for edge in edges {
+                    let mut spare = [None; 2];
+                    let [first_spare, second_spare] = &mut spare;
+                    let entering =
+                        block_at(source.cells, first.wrapping_add_signed(edge[0]), first_spare);
+                    let leaving =
+                        block_at(source.cells, first.wrapping_add_signed(edge[1]), second_spare);
+                    for x in 0..BLOCK {
+                        change[x] = change[x]
+                            .wrapping_add(&term.of(entering[x]))
+                            .wrapping_sub(&term.of(leaving[x]));
+                    }
+                }
+                apply(sums, &change, bias);
             }
         }
-        for (sum, &state) in self.sums.iter_mut().zip(source.row(y, Offset::CENTER)) {
-            *sum = term.of(state);
-        }
-        for span in neighborhood.spans() {
-            let before = |dx: i32| &self.ring[start_of(span.dy) + (reach + dx) as usize..];
-            for ((sum, end), start) in
-                self.sums.iter_mut().zip(before(span.last + 1)).zip(before(span.first))
-            {
-                *sum = sum.wrapping_add(&end.wrapping_sub(start).into());
+    }
+
+    /// The side is put together from runs of 1, 4, 16 and so on. That is a few vector passes at any
+    /// range, and faster than one sliding sum, whose additions each wait for the one before.
+    #[inline(always)]
+    fn slide_square(&mut self, entering: &[u8], leaving: Option<&[u8]>, side: usize, term: Term) {
+        let levels = (side / 3).max(1).ilog(4) as usize + 1;
+        let used = (self.sums.len() + side).next_multiple_of(BLOCK);
+        let room = used + side;
+        self.runs.resize(levels * room, Row::default());
+        let most = Row::of(term.most());
+        match leaving {
+            Some(leaving) => {
+                for ((run, &new), &old) in self.runs.iter_mut().zip(entering).zip(leaving) {
+                    *run = most.wrapping_add(&term.of(new)).wrapping_sub(&term.of(old));
+                }
             }
+            None => {
+                for (run, &new) in self.runs.iter_mut().zip(entering) {
+                    *run = most.wrapping_add(&term.of(new));
+                }
+            }
+        }
+        for level in 1..levels {
+            let (shorter, longer) = self.runs[(level - 1) * room..].split_at_mut(room);
+            let length = 1 << (2 * level - 2);
+            for (block, runs) in longer[..used].as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+                *runs = total(&shorter[block * BLOCK..], &[0, length, 2 * length, 3 * length]);
+            }
+        }
+        self.pieces.clear();
+        let mut done = 0;
+        for level in (0..levels).rev() {
+            while done + (1 << (2 * level)) <= side {
+                self.pieces.push(level * room + done);
+                done += 1 << (2 * level);
+            }
+        }
+        let bias = Row::of(side * term.most());
+        for (block, sums) in self.sums.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
+            apply(sums, &total(&self.runs[block * BLOCK..], &self.pieces), bias);
         }
     }
 }
 
-/// Sets each of `sums` to `side` cells in a row, put together from runs of 1, 4, 16 and so on. That
-/// is a few vector passes at any range, and faster than one sliding sum, whose additions each wait
-/// for the one before.
-#[inline(always)]
-fn add_along<T: Lane>(
-    cells: &[u8],
-    term: Term,
-    side: usize,
-    [runs, longer]: &mut [Vec<T>; 2],
-    sums: &mut [T],
-) {
-    // Working a little past the end keeps the loops from finishing cell by cell.
-    let whole = |length: usize| length.next_multiple_of(128);
-    let room = whole(cells.len()) + whole(side);
-    runs.resize(room, T::default());
-    longer.resize(room, T::default());
-    for (run, &state) in runs.iter_mut().zip(cells) {
-        *run = term.of(state);
-    }
-    let (mut length, mut done) = (1, 0);
-    loop {
-        let count = side / length % 4;
-        match (count, length) {
-            (1, 1) => add_runs::<T, 1, false>(sums, runs, 1),
-            (3, 1) => add_runs::<T, 3, false>(sums, runs, 1),
-            (1, _) => add_runs::<T, 1, true>(sums, &runs[done..], length),
-            (2, _) => add_runs::<T, 2, true>(sums, &runs[done..], length),
-            (3, _) => add_runs::<T, 3, true>(sums, &runs[done..], length),
-            _ => {}
-        }
-        done += count * length;
-        if done == side {
-            return;
-        }
-        add_runs::<T, 4, false>(&mut longer[..whole(cells.len())], runs, length);
-        std::mem::swap(runs, longer);
-        length *= 4;
-    }
+fn edges(neighborhood: &Neighborhood, stride: usize) -> Vec<[isize; 2]> {
+    let contains = |offset| offset == Offset::CENTER || neighborhood.contains(offset);
+    let distance = |Offset { dx, dy }| dy as isize * stride as isize + dx as isize;
+    let ends = |way: i32| {
+        let cells = neighborhood.offsets().chain([Offset::CENTER]);
+        cells.filter(move |cell| !contains(Offset::new(cell.dx, cell.dy + way))).map(distance)
+    };
+    ends(1).zip(ends(-1)).map(|(lowest, highest)| [lowest, highest - stride as isize]).collect()
 }
 
-/// Sets each sum to `COUNT` runs that lie `length` apart, or with `KEEP` adds them to it.
+/// A whole block of cells. Past the end of a row they are any, and past that of the grid 0.
 #[inline(always)]
-fn add_runs<T: Lane, const COUNT: usize, const KEEP: bool>(
-    sums: &mut [T],
-    runs: &[T],
-    length: usize,
-) {
-    let width = sums.len();
-    let mut parts = [runs; COUNT];
-    for (index, part) in parts.iter_mut().enumerate() {
-        *part = &runs[index * length..][..width];
+fn block_at<'a>(
+    cells: &'a [u8],
+    start: usize,
+    spare: &'a mut Option<[u8; BLOCK]>,
+) -> &'a [u8; BLOCK] {
+    #[cold]
+    fn filled_up(cells: &[u8]) -> [u8; BLOCK] {
+        std::array::from_fn(|x| cells.get(x).copied().unwrap_or(0))
     }
-    for x in 0..width {
-        let start = if KEEP { sums[x] } else { T::default() };
-        sums[x] = parts.iter().fold(start, |sum, part| sum.wrapping_add(&part[x]));
+    cells[start..].first_chunk().unwrap_or_else(|| spare.insert(filled_up(&cells[start..])))
+}
+
+/// The sum of the blocks that start at `starts`.
+#[inline(always)]
+fn total<T: Lane>(values: &[T], starts: &[usize]) -> [T; BLOCK] {
+    let mut sums = [T::default(); BLOCK];
+    for &start in starts {
+        let values = &values[start..][..BLOCK];
+        for x in 0..BLOCK {
+            sums[x] = sums[x].wrapping_add(&values[x]);
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn apply<Row: Lane, Sum: Lane + From<Row>>(
+    sums: &mut [Sum; BLOCK],
+    change: &[Row; BLOCK],
+    bias: Row,
+) {
+    for x in 0..BLOCK {
+        sums[x] = sums[x].wrapping_add(&change[x].into()).wrapping_sub(&bias.into());
     }
 }

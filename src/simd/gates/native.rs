@@ -18,6 +18,9 @@ const POSITION: Register = Register::RAX;
 /// Where this position's carried values go, and where those of the two before it are.
 const CARRIED: [Register; 3] = [Register::R10, Register::R11, Register::RBX];
 
+/// A body this short is written out three times, so that carried values need not change places.
+const MOST_UNROLLED: usize = 256;
+
 pub(crate) struct NativeCode {
     code: Executable,
     vector_bytes: usize,
@@ -82,7 +85,7 @@ impl NativeCode {
 /// An instruction that cannot be encoded is a bug in the program's compiler. It is no `Error`,
 /// because `auto` takes an engine that it cannot build for one that does not fit, and carries on.
 fn assemble(program: &Program, vector_bytes: usize) -> Vec<u8> {
-    Assembler { program, vector_bytes, encoder: Encoder::new(64), length: 0 }
+    Assembler { program, vector_bytes, encoder: Encoder::new(64), length: 0, round: 0 }
         .assemble()
         .unwrap_or_else(|error| panic!("a circuit cannot be encoded: {error}"))
 }
@@ -92,11 +95,19 @@ struct Assembler<'a> {
     vector_bytes: usize,
     encoder: Encoder,
     length: usize,
+    /// Which copy of an unrolled body is being written.
+    round: usize,
 }
 
 impl Assembler<'_> {
     fn assemble(mut self) -> Result<Vec<u8>, IcedError> {
         let program = self.program;
+        // The way out comes first, so that every branch knows its target.
+        self.emit(Instruction::with_branch(Code::Jmp_rel8_64, 4)?)?;
+        let exit = self.length as u64;
+        self.emit(Instruction::with1(Code::Pop_r64, Register::RBX)?)?;
+        self.emit(Instruction::with(Code::Retnq))?;
+        assert_eq!(self.length, 4);
         self.emit(Instruction::with1(Code::Push_r64, Register::RBX)?)?;
         self.emit(Instruction::with2(Code::Xor_r64_rm64, POSITION, POSITION)?)?;
         for (age, register) in CARRIED.into_iter().enumerate() {
@@ -106,23 +117,65 @@ impl Assembler<'_> {
         program.prologue.iter().try_for_each(|&operation| self.operation(operation))?;
 
         let top = self.length as u64;
-        program.body.iter().try_for_each(|&operation| self.operation(operation))?;
-        self.emit(Instruction::with2(Code::Xchg_rm64_r64, CARRIED[0], CARRIED[1])?)?;
-        self.emit(Instruction::with2(Code::Xchg_rm64_r64, CARRIED[0], CARRIED[2])?)?;
-        self.emit(Instruction::with2(
-            Code::Add_rm64_imm32,
-            POSITION,
-            (program.planes * self.vector_bytes) as i32,
-        )?)?;
-        self.emit(Instruction::with2(Code::Cmp_r64_rm64, POSITION, END)?)?;
-        self.emit(Instruction::with_branch(Code::Jb_rel32_64, top)?)?;
+        let rounds = if self.is_unrolled() { 3 } else { 1 };
+        for round in 0..rounds {
+            self.round = round;
+            program.body.iter().try_for_each(|&operation| self.operation(operation))?;
+            if rounds == 1 {
+                self.emit(Instruction::with2(Code::Xchg_rm64_r64, CARRIED[0], CARRIED[1])?)?;
+                self.emit(Instruction::with2(Code::Xchg_rm64_r64, CARRIED[0], CARRIED[2])?)?;
+            }
+            let step = (program.planes * self.vector_bytes) as i32;
+            self.emit(Instruction::with2(Code::Add_rm64_imm32, POSITION, step)?)?;
+            self.emit(Instruction::with2(Code::Cmp_r64_rm64, POSITION, END)?)?;
+            let (branch, target) = if round + 1 < rounds {
+                (Code::Jae_rel32_64, exit)
+            } else {
+                (Code::Jb_rel32_64, top)
+            };
+            self.emit(Instruction::with_branch(branch, target)?)?;
+        }
 
         self.emit(Instruction::with1(Code::Pop_r64, Register::RBX)?)?;
         self.emit(Instruction::with(Code::Retnq))?;
         Ok(self.encoder.take_buffer())
     }
 
-    fn operation(&mut self, operation: Operation) -> Result<(), IcedError> {
+    fn is_unrolled(&self) -> bool {
+        self.program.body.len() <= MOST_UNROLLED
+    }
+
+    /// Which of its three places holds a carried value of this age.
+    fn place(&self, age: u8) -> usize {
+        (usize::from(age) + 3 - self.round) % 3
+    }
+
+    /// Carried values stay in the registers that the program leaves free.
+    fn register_for(&self, address: Address) -> Option<u16> {
+        let Address::Carried { slot, age } = address else { return None };
+        let first = self.program.registers + 3 * usize::from(slot);
+        (self.is_unrolled() && first + 3 <= self.program.target.registers)
+            .then(|| (first + self.place(age)) as u16)
+    }
+
+    fn operation(&mut self, mut operation: Operation) -> Result<(), IcedError> {
+        match &mut operation {
+            &mut Operation::Store { to, from } => {
+                if let Some(to) = self.register_for(to) {
+                    operation = Operation::Move { to, from: Operand::Register(from) };
+                }
+            }
+            Operation::Move { from: operand, .. }
+            | Operation::Binary { b: operand, .. }
+            | Operation::Ternary { c: operand, .. } => {
+                if let Operand::Memory(address) = *operand
+                    && let Some(register) = self.register_for(address)
+                {
+                    *operand = Operand::Register(register);
+                }
+            }
+            Operation::Ones { .. } => {}
+        }
         let wide = self.program.target.ternary;
         let register =
             |number: u16| if wide { Register::ZMM0 } else { Register::YMM0 } + u32::from(number);
@@ -180,7 +233,7 @@ impl Assembler<'_> {
             ),
             Address::Output { plane } => self.at(OUTPUT, POSITION, planes + usize::from(plane)),
             Address::Carried { slot, age } => {
-                self.at(CARRIED[usize::from(age)], Register::None, slot.into())
+                self.at(CARRIED[self.place(age)], Register::None, slot.into())
             }
             Address::Spill(slot) => self.at(SCRATCH, Register::None, slot.into()),
         }

@@ -111,10 +111,14 @@ impl BrowserDialog {
 
     /// The button that was clicked.
     fn details(&mut self, ui: &mut Ui, height: f32) -> Option<usize> {
-        let Some((shelf, is_a_plugin, summary)) = self
-            .chosen()
-            .map(|item| (item.shelf, item.as_the_rule().is_some(), item.summary.clone()))
-        else {
+        let Some((shelf, is_a_plugin, summary, name)) = self.chosen().map(|item| {
+            (
+                item.shelf,
+                item.as_the_rule().is_some(),
+                item.summary.clone(),
+                format!("{} {}", item.owner, item.name),
+            )
+        }) else {
             theme::note(
                 ui,
                 if self.browser.is_waiting() {
@@ -148,7 +152,6 @@ impl BrowserDialog {
                 return clicked;
             }
         };
-        let name = format!("{:p}", preview.image.pixels.as_ptr());
         self.texture.take_if(|texture| texture.name() != name);
         let image = || {
             egui::ColorImage::from_rgba_unmultiplied(

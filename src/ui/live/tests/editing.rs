@@ -45,9 +45,9 @@ fn a_pattern_is_turned_flipped_placed_cut_and_identified() {
     let (mut view, mut editor) = (View::new(EMPTY), Editor::default());
     let setup = view.viewer.frame.setup.clone();
     editor.hold_clipboard(GLIDER, &setup).unwrap();
-    assert_eq!(editor.clip().unwrap().foreign_rule(&setup), None);
-    editor.turn();
-    editor.flip(true);
+    assert_eq!(editor.foreign_rule(&setup), None);
+    editor.transform(Transform::Turn, &setup).unwrap();
+    editor.transform(Transform::Flip, &setup).unwrap();
     view.run(editor.press([-5, -5], Gesture::Plain, 8.0, &setup).unwrap());
     assert_eq!(view.board(), alive(&[(0, 0), (1, 0), (0, 1), (2, 1), (0, 2)]));
     assert!(editor.clip().is_none());

@@ -4,7 +4,6 @@
 use super::*;
 use crate::base::Rect;
 use crate::base::random::Random;
-use crate::cells::Cells;
 use crate::script::ParamValue;
 
 const SIDE: i64 = 16;
@@ -65,7 +64,7 @@ fn any_edit(random: &mut Random) -> Vec<Command> {
         1 => Edit::Fill(rect, random.below(2) as u8),
         2 => Edit::Clear,
         3 => pasting(glider),
-        _ => Edit::Randomize(rect),
+        _ => Edit::Randomize(rect, 0.5),
     })]
 }
 

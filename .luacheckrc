@@ -5,6 +5,6 @@ exclude_files = { "target" }
 -- Plugins run without these.
 files["rules"] = {
   not_globals = {
-    "os", "io", "require", "load", "loadfile", "dofile", "package", "debug", "collectgarbage",
+    "os", "io", "load", "loadfile", "dofile", "package", "debug", "collectgarbage",
   },
 }

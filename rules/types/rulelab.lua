@@ -95,6 +95,7 @@
 ---@class Placement
 ---@field rotate? integer Degrees clockwise, a multiple of 90.
 ---@field flip? boolean Mirror left to right, before rotating.
+---@field field? string The field that takes an array's values, or a picture's brightness.
 
 ---@class Grid
 ---@field width integer

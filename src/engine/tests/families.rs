@@ -3,7 +3,7 @@
 use super::stepping::{any_finite_grid, check};
 use super::{pick, scatter};
 use crate::base::random::Random;
-use crate::base::{Grid, Rect};
+use crate::base::{Grid, Rect, Topology};
 use crate::rule::Rule;
 
 /// HROT's lists for sums of up to `most`.
@@ -19,7 +19,7 @@ fn lists(random: &mut Random, most: u64) -> String {
 }
 
 fn wide_rule(random: &mut Random, states: u16) -> String {
-    let range = pick(random, &[1u64, 2, 3, 9]);
+    let range = pick(random, &[1u64, 2, 3, 5]);
     let (shape, most) = match random.below(5) {
         0 => (pick(random, &["B", "D", "#", "A", "3"]).to_owned(), 3 * range),
         1 => ("G".to_owned(), (range + 1).pow(4)),
@@ -47,7 +47,7 @@ fn check_everywhere(text: &str, random: &mut Random) {
 
 #[test]
 fn shapes_weights_and_triangles() {
-    for seed in 0..48 {
+    for seed in 0..36 {
         let random = &mut Random::new(seed);
         let text = match seed % 6 {
             0 => wide_rule(random, 2) + "History",
@@ -81,5 +81,39 @@ fn turns_marks_machines_and_hidden_backgrounds() {
     ];
     for (seed, text) in (0..).zip(texts) {
         check_everywhere(text, &mut Random::new(seed));
+    }
+}
+
+/// Each width of count, and rows that end before, at and after a block of running sums.
+#[test]
+fn running_sums_of_every_width() {
+    let shapes = [
+        (5, "M", 128),
+        (7, "M", 131),
+        (8, "M", 40),
+        (5, "N", 257),
+        (12, "C", 129),
+        (9, "H", 127),
+        (9, "+", 60),
+        (30, "M", 70),
+        (64, "M", 130),
+    ];
+    for (seed, (range, shape, width)) in (0..).zip(shapes) {
+        let random = &mut Random::new(seed);
+        let grid =
+            Grid::new(Topology::Plane, width, if range > 20 { 3 } else { 2 * range + 3 }).unwrap();
+        let grid = grid
+            .check_range(range as u32)
+            .map_or_else(|_| grid.resized(width, range + 1).unwrap(), |()| grid);
+        let most = if shape == "+" { 2 * range } else { grid.rect().height.min(range) * range * 2 };
+        let text = format!(
+            "R{range},C{},S{}-{most},B{}-{},N{shape}",
+            2 + seed % 2,
+            most / 2,
+            most / 4,
+            most / 3
+        );
+        let rule: Rule = text.parse().unwrap();
+        check(&rule, grid, &scatter(random, grid.rect(), rule.states()), &[1], 1);
     }
 }

@@ -43,10 +43,53 @@ fn the_soup_that_is_named_leaves_the_object() {
 }
 
 #[test]
-fn soups_that_explode_are_unsettled() {
+fn soups_that_explode_get_catagolues_name() {
     let census = Folder::new().json("census --soups 10 --seed 1 --rule B34/S234");
-    assert_eq!((&census["soups"], &census["unsettled"]), (&10.into(), &10.into()));
-    assert!(census["objects"].as_object().unwrap().is_empty());
+    assert_eq!((&census["soups"], &census["unsettled"]), (&10.into(), &0.into()));
+    let codes = census["objects"].as_object().unwrap();
+    assert!(codes.keys().all(|code| code.starts_with("zz_")), "{census}");
+}
+
+/// These are apgsearch's counts for the same root.
+#[test]
+fn a_root_gives_apgsearchs_soups() {
+    let census = Folder::new().json("census --root k_test --soups 193");
+    for (code, count) in [
+        ("xs4_33", 1237),
+        ("xp2_7", 1064),
+        ("xs6_696", 625),
+        ("xq4_153", 348),
+        ("xs5_253", 152),
+        ("xp2_7e", 7),
+    ] {
+        assert_eq!(census["objects"][code], count, "{code}");
+    }
+    assert_eq!(census["soup_ids"]["xp2_7e"], "soup:C1/k_test13");
+    assert!(Folder::new().json("identify soup:C1/k_test13")["objects"]["xp2_7e"].is_number());
+}
+
+#[test]
+fn a_soup_has_the_symmetry_that_it_is_named_for() {
+    let folder = Folder::new();
+    for name in
+        "C1 C2_1 C2_2 C2_4 C4_1 C4_4 D2_+1 D2_+2 D2_x D4_+1 D4_+2 D4_+4 D4_x1 D4_x4 D8_1 D8_4"
+            .split(' ')
+    {
+        assert_eq!(
+            folder.json(&format!("identify soup:{name}/k_abc --rule B/S012345678"))["symmetry"],
+            name
+        );
+    }
+    folder.refuses("census --symmetry D9", &["not a symmetry", "D8_4"]);
+    folder.refuses("run soup:C1", &["soup:SYMMETRY/ID"]);
+}
+
+#[test]
+fn a_script_can_make_the_soups() {
+    let folder = Folder::new();
+    folder.write("pair.lua", "return { seed = function(grid) grid:place('block', 0, 0) grid:place('blinker', 8, 8) end }");
+    let objects = &folder.json("census --script pair.lua --soups 3")["objects"];
+    assert_eq!((&objects["xs4_33"], &objects["xp2_7"]), (&3.into(), &3.into()));
 }
 
 #[test]

@@ -125,3 +125,41 @@ fn two_varied_keys_make_a_heat_map_whose_cells_open_their_runs() {
     assert_eq!(json!([found[0], found[2]]), json!(["heat map", 9]));
     assert_eq!(words, "rulelab --dims 16x16 --set seeding.density=0.9 --set gens=9 --seed 1");
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn seeds_become_error_bars_on_a_line_for_each_value_of_a_second_key() {
+    let folder = Folder::new();
+    folder.ok("sweep ising --density 1 --dims 16x16 --gens 60 --burn-in 20 --vary params.temperature=1:4:3:log --vary density=0.5,1 --seeds 3 --out out");
+    let found = in_browser(
+        &folder,
+        "const choose = (id, words) => enter(all(id)[0], all(`${id} option`).find((one) => one.textContent.includes(words)).value);
+         choose('#x', 'temperature');
+         choose('#y', 'magnetization, time');
+         choose('#lines', 'density');
+         all('#logx')[0].click();
+         await new Promise((wake) => setTimeout(wake, 200));
+         return JSON.parse(all('#plot')[0].dataset.lines);",
+    );
+    let summary = |name| super::measurements::column(&folder, "out/summary.csv", name);
+    let (means, errors) = (summary("magnetization_mean"), summary("magnetization_stderr"));
+    assert_eq!(found.as_array().map(Vec::len), Some(2), "{found}");
+    for row in 0..6 {
+        let point = &found[row % 2]["points"][row / 2];
+        for (drawn, expected) in [(&point[1], means[row]), (&point[2], errors[row])] {
+            assert!((drawn.as_f64().unwrap() - expected).abs() < 1e-4, "{point} in row {row}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_haul_shows_what_moves_first() {
+    let folder = Folder::new();
+    folder.ok("census --root k_test --soups 20 --out out");
+    let found = in_browser(&folder, "return [all('.card').length, all('.card')[0].textContent];");
+    let objects =
+        folder.json("census --root k_test --soups 20")["objects"].as_object().unwrap().len();
+    assert_eq!(found[0], objects);
+    assert!(found[1].as_str().unwrap().contains("c/4 diagonal"), "{found}");
+}

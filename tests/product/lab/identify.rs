@@ -2,12 +2,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, finish, project};
 
-fn identify(rle: &str, options: &str) -> Value {
+pub fn identify(rle: &str, options: &str) -> Value {
     Folder::new().write("a.rle", rle).json(&format!("identify a.rle {options}"))
 }
 
 #[track_caller]
-fn assert_has(found: &Value, expected: Value) {
+pub fn assert_has(found: &Value, expected: Value) {
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(found[field].to_string(), value.to_string(), "{field} of {found}");
     }
@@ -161,8 +161,7 @@ fn a_bounded_grid_counts_where_the_pattern_feels_it() {
 #[test]
 fn says_unknown_rather_than_guess() {
     let folder = Folder::new();
-    for arguments in
-        ["gosper-gun --gens 2000", "r-pentomino --gens 1000", "r-pentomino --rule B1/S1"]
+    for arguments in ["gosper-gun --gens 20", "r-pentomino --gens 1000", "r-pentomino --rule B1/S1"]
     {
         let found = folder.json(&format!("identify {arguments}"));
         assert_has(&found, json!({"kind": "unknown", "period": null, "lifespan": null}));

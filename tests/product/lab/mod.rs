@@ -2,7 +2,10 @@
 
 mod census;
 mod gallery;
+mod growth;
+mod hauls;
 mod identify;
+mod measurements;
 mod shards;
 mod sweep;
 

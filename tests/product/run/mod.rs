@@ -1,10 +1,13 @@
 //! `rulelab run`, and the commands that run nothing.
 
+mod arrays;
 mod bad_input;
 mod commands;
 #[cfg(unix)]
 mod continuing;
+mod figures;
 mod hooks;
+mod modules;
 mod outputs;
 mod precedence;
 mod reopening;

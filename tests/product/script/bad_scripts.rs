@@ -95,7 +95,7 @@ fn mistakes_in_a_hook() {
 
 #[test]
 fn the_machine_is_out_of_reach() {
-    let names = "os io require load loadfile dofile package debug collectgarbage string.dump";
+    let names = "os io load loadfile dofile package debug collectgarbage string.dump";
     for name in names.split(' ') {
         assert_fails(&hook(&format!("{name}()")), "", "plugins cannot reach files");
     }

@@ -164,3 +164,28 @@ fn what_is_typed_in_the_rule_box_is_a_rule_and_not_keys() {
     assert_eq!(result["rule"], "B3-cnq/S23");
     assert_eq!(result["population"], folder.json("run --seed 3 --gens 0")["population"]);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_selection_is_nudged_run_reset_and_sent_to_a_generation() {
+    let folder = Folder::new();
+    let mut window = empty_board(&folder);
+    window.xdotool(&format!("key l {} mousedown 1 {} mouseup 1 key d", at(10, 20), at(12, 20)));
+    shows(&window, &[(10, 20), (11, 20), (12, 20)]);
+    window.xdotool(&format!(
+        "keydown shift {} mousedown 1 {} mouseup 1 keyup shift key Right Down Escape",
+        at(8, 18),
+        at(14, 22)
+    ));
+    let (row, column) = ([(11, 21), (12, 21), (13, 21)], [(12, 20), (12, 21), (12, 22)]);
+    for (keys, cells) in [("d", row), ("n", column), ("r", row)] {
+        window.xdotool(&format!("key {keys}"));
+        shows(&window, &cells);
+    }
+    window.xdotool("key j");
+    shows(&window, &[]);
+    window.xdotool("type --delay 100 1001");
+    window.xdotool("key Return");
+    shows(&window, &column);
+    assert!(window.quit().contains("\"generation\":1001"));
+}

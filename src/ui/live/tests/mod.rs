@@ -1,6 +1,8 @@
 //! The live view without a screen: a real simulation thread, driven as a view drives it.
 
+mod building;
 mod editing;
+mod exploring;
 mod reloading;
 mod time;
 mod wandering;

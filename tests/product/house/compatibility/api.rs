@@ -10,8 +10,9 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use rulelab::{
-    Cancel, Config, Count, Ended, EngineKind, Error, ErrorKind, Experiment, Format, Grid, Pattern,
-    Rect, Result, Rule, Settings, Simd, Topology, Universe,
+    Cancel, Config, Count, Curves, Ended, EngineKind, Error, ErrorKind, Experiment, Findings,
+    Format, Grid, Parameter, Pattern, Rect, Result, Rule, Settings, Simd, Topology, Universe,
+    Values,
 };
 
 /// Each function coerces to its signature.
@@ -31,15 +32,36 @@ macro_rules! implement {
     };
 }
 
+type Parameters = Vec<(String, Parameter)>;
+type Census = fn(&Config, u64, Option<&str>, Option<&str>, &Cancel) -> Result<Findings>;
+
 signatures! {
     rulelab::run_command_line: fn() -> ExitCode;
 
     Cancel::new: fn() -> Cancel;
     Cancel::cancel: fn(&Cancel);
     Cancel::is_cancelled: fn(&Cancel) -> bool;
+    Cancel::until: fn(&Cancel, std::time::Instant) -> Cancel;
 
     Config::parse: fn(&str) -> Result<Config>;
     Config::set: fn(&mut Config, &str, &str) -> Result<()>;
+    Config::named: fn(&str) -> Result<Config>;
+    Config::from_bytes: fn(Vec<u8>) -> Config;
+    Config::set_plugin: fn(&mut Config, &str) -> Result<()>;
+    Config::set_option: fn(&mut Config, &str, &str) -> Result<()>;
+
+    Curves::generations: fn(&Curves) -> &[u64];
+
+    Experiment::extent: fn(&Experiment) -> Rect;
+    Experiment::calls_scripts: fn(&Experiment) -> bool;
+    Experiment::parameters: fn(&Experiment) -> Result<Parameters>;
+    Experiment::set_parameter: fn(&mut Experiment, &str, Parameter, &Cancel) -> Result<()>;
+    Experiment::keep_curves: fn(&mut Experiment);
+    Experiment::curves: fn(&Experiment) -> Option<&Curves>;
+
+    Findings::identify: fn(&Config, Option<u64>, &Cancel) -> Result<Findings>;
+    Findings::census: Census;
+    Findings::json: fn(&Findings) -> &str;
 
     Count::to_u64: fn(&Count) -> Option<u64>;
     Count::to_f64: fn(&Count) -> f64;
@@ -105,6 +127,12 @@ signatures! {
     Universe::population: fn(&Universe) -> Count;
     Universe::count: fn(&Universe, u8) -> Option<Count>;
     Universe::bbox: fn(&Universe) -> Option<Rect>;
+    Universe::states: fn(&Universe, Rect) -> Result<Vec<u8>>;
+    Universe::set_states: fn(&mut Universe, Rect, &[u8]) -> Result<()>;
+    Universe::field_names: fn(&Universe) -> Vec<&str>;
+    Universe::shown_field: fn(&Universe) -> Option<&str>;
+    Universe::field: fn(&Universe, &str) -> Result<Values>;
+    Universe::set_field: fn(&mut Universe, &str, Values) -> Result<()>;
 }
 
 /// The generic functions, for every type that they take.

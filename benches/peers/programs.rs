@@ -169,6 +169,10 @@ impl Machine<'_> {
         command.args(["run", "--json", "--gens", &job.generations.to_string()]);
         let rule = lua.map_or(job.rule.into(), |name| format!("{HERE}/lua/{name}.lua"));
         command.args(["--rule", &rule, "--topology", job.edges.name()]);
+        if job.edges == Edges::Torus {
+            // Skipping what has settled would flatter the kernel.
+            command.args(["--engine", "dense"]);
+        }
         if self.has_bgolly {
             command.arg("--rule-path").arg(self.options.golly.join("Rules"));
         }

@@ -115,8 +115,8 @@ fn conway() -> Vec<Heat> {
     let with = |simd| job.by(Program::Run { simd, threads: Some(1), lua: None });
     let (quicklife, name) = (job.on(Edges::Unbounded).by(QUICKLIFE), "bgolly QuickLife, unbounded");
     let lifealg = job.on(Edges::Plane).by(Program::Lifealg);
-    let day_and_night = soup("B3678/S34678", 4096, 200);
-    let middle = heat(4096, 1000, 0.45)
+    let day_and_night = soup("B3678/S34678", 4096, 1000);
+    let middle = heat(4096, 1000, 0.7)
         .row("Conway, 4096², AVX2", with(Simd::Avx2), "lifealg avx22, plane", lifealg, 0.7)
         .row("Conway, 4096², AVX-512", with(Simd::Avx512), name, quicklife, 30.0)
         .row("Conway, 4096², AVX2", with(Simd::Avx2), name, quicklife, None)
@@ -127,11 +127,11 @@ fn conway() -> Vec<Heat> {
             "B3678/S34678, 4096²",
             day_and_night.by(RULELAB),
             "rulelab, Conway",
-            soup(LIFE, 4096, 200).by(RULELAB),
-            0.5,
+            soup(LIFE, 4096, 1000).by(RULELAB),
+            0.7,
         )
         .lua("B3678/S34678, 4096²", day_and_night, "day-and-night");
-    vec![heat(1024, 1000, 0.45), middle, heat(16384, 200, 0.35), life_like]
+    vec![heat(1024, 1000, 0.7), middle, heat(16384, 200, 0.7), life_like]
 }
 
 fn families() -> Vec<Heat> {
@@ -142,6 +142,8 @@ fn families() -> Vec<Heat> {
     // Under a majority vote the board stays half full at any range.
     let [near, far] = ["R5,C0,M1,S61..121,B61..121,NM", "R50,C0,M1,S5101..10201,B5101..10201,NM"]
         .map(|rule| soup(rule, 2048, 10).by(RULELAB));
+    let [diamond, circle] = ["R5,C0,M1,S17..29,B17..22,NN", "R5,C0,M1,S27..46,B27..36,NC"]
+        .map(|rule| soup(rule, 1024, 200).by(RULELAB));
     vec![
         Heat::new("isotropic")
             .peer("B2-a3/S12, 2048²", isotropic, QUICKLIFE, Edges::Unbounded, 8.0)
@@ -155,12 +157,26 @@ fn families() -> Vec<Heat> {
         ),
         Heat::new("generations")
             .peer("345/2/4, 1024²", star_wars, GENERATIONS, Edges::Torus, 2000.0)
-            .peer("345/2/4, 1024²", star_wars, Program::Lifelib, Edges::Unbounded, 200.0)
+            .peer("345/2/4, 1024²", star_wars, Program::Lifelib, Edges::Unbounded, 250.0)
             .lua("345/2/4, 1024²", Job { generations: 1000, ..star_wars }, "star-wars"),
         Heat::new("larger-than-life")
-            .peer("Bosco's rule, 1024²", bosco, LARGER, Edges::Torus, 10.0)
+            .peer("Bosco's rule, 1024²", bosco, LARGER, Edges::Torus, 15.0)
             .lua("Bosco's rule, 1024²", bosco, "bosco")
-            .row("Majority at range 50, 2048²", far, "rulelab, range 5", near, None),
+            .row("Majority at range 50, 2048²", far, "rulelab, range 5", near, 0.7)
+            .row(
+                "A diamond of range 5, 1024²",
+                diamond,
+                "rulelab, Bosco's rule",
+                bosco.by(RULELAB),
+                0.5,
+            )
+            .row(
+                "A circle of range 5, 1024²",
+                circle,
+                "rulelab, Bosco's rule",
+                bosco.by(RULELAB),
+                0.4,
+            ),
         Heat::new("wireworld")
             .peer("WireWorld.rule, 1024²", wireworld, RULE_LOADER, Edges::Torus, 100.0)
             .lua("WireWorld, 1024²", Job { generations: 1000, ..wireworld }, "wireworld"),
@@ -223,7 +239,7 @@ fn machine() -> Vec<Heat> {
         with(large, Some(2)),
         "rulelab, one thread",
         large.by(RULELAB),
-        1.7,
+        1.8,
     );
     for side in [80, 256, 1024, 4096] {
         let (work, job) = (format!("Conway, {side}², all threads"), soup(LIFE, side, 1000));
@@ -279,7 +295,7 @@ fn scale() -> Vec<Heat> {
 }
 
 fn unbounded() -> Vec<Heat> {
-    let mut patterns = Heat { mean_against_lifelib: Some(1.0), ..Heat::new("hashlife") };
+    let mut patterns = Heat { mean_against_lifelib: Some(2.0), ..Heat::new("hashlife") };
     for (path, exponent) in [
         ("Life/Methuselahs/lidka-predecessor.rle", 15),
         ("HashLife/metapixel-galaxy.mc.gz", 20),
@@ -295,7 +311,7 @@ fn unbounded() -> Vec<Heat> {
         let work = format!("{}, 2^{exponent} generations", path.rsplit('/').next().unwrap_or(path));
         patterns = patterns
             .peer(&work, job, Program::Bgolly("HashLife"), Edges::Unbounded, 1.0)
-            .row(&work, job.by(RULELAB), "lifelib", job.by(Program::Lifelib), None);
+            .row(&work, job.by(RULELAB), "lifelib", job.by(Program::Lifelib), 1.0);
     }
     let job = soup(LIFE, 2048, 1000).on(Edges::Unbounded);
     let soup = Heat::new("unbounded-soup").peer(

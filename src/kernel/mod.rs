@@ -6,7 +6,7 @@ pub(crate) mod circuit;
 pub(crate) mod in_place;
 pub(crate) mod rows;
 
-use crate::rule::{Rule, Transition};
+use crate::rule::Rule;
 use circuit::{Effort, Orientation};
 
 /// The number of bits in the highest of `states` states.
@@ -25,11 +25,10 @@ pub(crate) fn prefers_bytes(rule: &Rule) -> bool {
     })
 }
 
-/// Whether looking each cell up in tables beats the rule's circuit, in vectors of so many words.
+/// Whether looking each cell up in a table beats the rule's circuit, in vectors of so many words.
 pub(crate) fn prefers_tables(rule: &Rule, lanes: usize) -> bool {
-    let Transition::Diagram(diagram) = rule.transition() else { return false };
-    // Five cells take one lookup, and nine take several.
-    let most_gates = lanes * if diagram.neighborhood().size() <= 4 { 200 } else { 700 };
-    let circuit = circuit::from_rule(rule, Orientation::Rows, Effort::Quick);
-    circuit.is_some_and(|circuit| circuit.gates() > most_gates)
+    let circuit = bytes::Lookup::fits(rule)
+        .then(|| circuit::from_rule(rule, Orientation::Rows, Effort::Quick))
+        .flatten();
+    circuit.is_some_and(|circuit| circuit.gates() > 100 * lanes)
 }

@@ -117,3 +117,24 @@ fn running_sums_of_every_width() {
         check(&rule, grid, &scatter(random, grid.rect(), rule.states()), &[1], 1);
     }
 }
+
+/// So irregular that the dense engine looks them up, rather than run their circuits.
+#[test]
+fn large_tables_of_five_cells() {
+    for (seed, states) in (0..).zip([5, 9]) {
+        let random = &mut Random::new(seed);
+        let mut text = format!(
+            "@RULE a\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\nsymmetries:none\n"
+        );
+        for _ in 0..150 {
+            let [center, north, east, south, west, next] = [(); 6].map(|()| random.below(states));
+            text += &format!("{},{north},{east},{south},{west},{next}\n", center.max(1));
+        }
+        let rule = Rule::from_rule_file(&text).unwrap();
+        assert!(crate::kernel::prefers_tables(&rule, 2));
+        let grid = Grid::new(Topology::Torus, 131, 65).unwrap();
+        let cells =
+            (0..131 * 65).map(|at| (at % 131, at / 131, random.below(states) as u8)).collect();
+        check(&rule, grid, &cells, &[2], 1);
+    }
+}

@@ -4,6 +4,7 @@
 
 mod formula;
 mod listed;
+mod lookup;
 mod stages;
 mod staging;
 mod threshold;
@@ -20,6 +21,7 @@ use crate::rule::{
 use crate::simd::lanes::CHUNK;
 use crate::simd::{Backend, Job, Vector};
 use formula::ByFormula;
+pub(super) use lookup::Lookup;
 use staging::Stages;
 use threshold::{Intervals, Width};
 
@@ -85,6 +87,7 @@ pub(crate) struct Scratch([PhaseScratch; 2]);
 #[derive(Default)]
 struct PhaseScratch {
     stages: stages::Scratch,
+    indices: Vec<u16>,
     small: threshold::Scratch<u8, u8>,
     narrow: threshold::Scratch<u8, u16>,
     wide: threshold::Scratch<u16, u32>,
@@ -93,6 +96,7 @@ struct PhaseScratch {
 
 enum Code {
     Intervals(Intervals),
+    Lookup(Lookup),
     Stages(Stages),
     Rows(Box<ByFormula>),
     Listed(Listed),
@@ -127,6 +131,9 @@ impl Code {
             },
             Transition::Listed(listed) => Some(Code::Listed(listed.clone())),
             Transition::Formula(formula) => Some(Code::Rows(by_formula(formula))),
+            _ if rule.formula().is_none() && Lookup::fits(rule) => {
+                Lookup::new(rule).map(Code::Lookup)
+            }
             _ => {
                 let stages = by_stages()?;
                 let rows = rule
@@ -188,7 +195,7 @@ impl ByteKernel {
     pub fn describe(&self) -> String {
         let name = match &self.phases[0] {
             Code::Intervals(_) => "running sums",
-            Code::Stages(_) => "byte tables",
+            Code::Lookup(_) | Code::Stages(_) => "byte tables",
             Code::Rows(rows) => rows.kernel.describe(),
             Code::Listed(_) => return "the table's lines, 64 at a time".into(),
             Code::Interpreter(_) => return "Lua, cell by cell".into(),
@@ -249,6 +256,7 @@ impl Job for Step<'_> {
                 Width::Narrow => rule.step(task, &mut scratch.narrow),
                 Width::Wide => rule.step(task, &mut scratch.wide),
             },
+            Code::Lookup(table) => table.step(task, &mut scratch.indices),
             Code::Listed(listed) => return listed::step(listed, task),
             Code::Interpreter(_) => unreachable!("the interpreter needs no vectors"),
         }

@@ -100,12 +100,10 @@ impl Then {
     #[inline(always)]
     fn apply<T: Copy + Into<u32>>(&self, indices: &mut [u32], answers: &[T]) {
         match self {
-            &Then::Combine { answers: count } => combine(indices, answers, count),
-            Then::Look { answers: count, next } => {
-                combine(indices, answers, *count);
-                // The mask changes no index, but spares each one a check.
-                let Some(mask) = next.len().checked_sub(1) else { return };
-                indices.iter_mut().for_each(|index| *index = next[*index as usize & mask]);
+            &Then::Combine { answers: count } => {
+                for (index, &answer) in indices.iter_mut().zip(answers) {
+                    *index = *index * count + answer.into().min(count - 1);
+                }
             }
             Then::Follow { rows, next } => {
                 for (index, &answer) in indices.iter_mut().zip(answers) {
@@ -114,12 +112,5 @@ impl Then {
                 }
             }
         }
-    }
-}
-
-#[inline(always)]
-fn combine<T: Copy + Into<u32>>(indices: &mut [u32], answers: &[T], count: u32) {
-    for (index, &answer) in indices.iter_mut().zip(answers) {
-        *index = *index * count + answer.into().min(count - 1);
     }
 }

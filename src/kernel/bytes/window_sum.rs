@@ -30,6 +30,8 @@ impl Lane for u32 {}
 pub(super) enum Term {
     OneIf(u8),
     State,
+    /// Either of those, where there are only two states.
+    Bit,
 }
 
 impl Term {
@@ -37,7 +39,7 @@ impl Term {
     pub fn of<T: Lane>(self, state: u8) -> T {
         match self {
             Term::OneIf(counted) => u8::from(state == counted).into(),
-            Term::State => state.into(),
+            Term::State | Term::Bit => state.into(),
         }
     }
 

@@ -7,7 +7,6 @@ import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
-
 import rulelab
 
 MODEL = """

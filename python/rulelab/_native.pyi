@@ -1,12 +1,13 @@
 from os import PathLike
-from typing import Any, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Self
 
 __version__: str
 
-_Corners = tuple[int, int, int, int]
+_Corners: TypeAlias = tuple[int, int, int, int]
 
 class Error(Exception): ...
 
@@ -25,12 +26,12 @@ class Recipe:
         lua: str | None,
         options: list[tuple[str, str]],
         keys: list[tuple[str, str]],
-    ) -> Recipe: ...
+    ) -> Self: ...
     def identify(self, max_population: int | None) -> str: ...
     def census(self, soups: int, symmetry: str | None, root: str | None) -> str: ...
 
 class Lab:
-    def __new__(cls, recipe: Recipe, is_quick: bool) -> Lab: ...
+    def __new__(cls, recipe: Recipe, is_quick: bool) -> Self: ...
     def step(self, generations: str) -> bool: ...
     def record(
         self, path: str | PathLike[str], generations: str, every: str

@@ -16,6 +16,12 @@ use crate::sweep::{Shard, digest, option_words, shell_line};
 /// So that the window which shows a soup has room for what becomes of it.
 const VIEW: [(&str, &str); 2] = [("set", "picture.margin=72"), ("set", "CELLSIZE=4")];
 
+/// The `command` that opens a soup, less the options that only a window needs.
+pub(super) fn without_view(command: &str) -> String {
+    let view = VIEW.map(|(name, value)| format!(" --{name} '{value}'")).concat();
+    command.replacen(&view, "", 1)
+}
+
 /// A census as the user asked for it.
 pub(crate) struct Request {
     pub config: Config,

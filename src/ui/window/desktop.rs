@@ -1,6 +1,6 @@
 //! Whether there is a screen, and how large it is.
 
-use macroquad::miniquad::conf::{LinuxBackend, Platform};
+use macroquad::miniquad::conf::{LinuxBackend, Platform, WaylandDecorations};
 
 /// Assumed where the system is not asked.
 const USUAL_SCREEN: [f32; 2] = [1920.0, 1080.0];
@@ -52,7 +52,14 @@ impl Desktop {
     pub(super) fn platform(self) -> Platform {
         let linux_backend =
             if self.wayland { LinuxBackend::WaylandOnly } else { LinuxBackend::X11Only };
-        Platform { linux_backend, linux_wm_class: "rulelab", ..Platform::default() }
+        // With libdecor 0.1, which Debian 12 has, miniquad fails to open the window.
+        let wayland_decorations = WaylandDecorations::ServerWithMiniquadFallback;
+        Platform {
+            linux_backend,
+            wayland_decorations,
+            linux_wm_class: "rulelab",
+            ..Platform::default()
+        }
     }
 
     /// Wayland ignores this, and the view fits the board into the window that there is.

@@ -39,11 +39,14 @@ fn another_haul_is_refused_and_left_as_it_was() {
 fn a_haul_goes_on_after_a_kill() {
     let folder = Folder::new();
     folder.ok("census --soups 5 --seed 1 --out haul");
-    let saved = || folder.read("haul/haul-1-1-of-1.json");
-    let first = saved();
+    let saved = || {
+        let part: serde_json::Value =
+            serde_json::from_str(&folder.read("haul/haul-1-1-of-1.json")).unwrap();
+        part["census"]["soups"].clone()
+    };
     let mut command = folder.command("census --soups 1000000000 --threads 1 --out haul");
     let mut search = command.stderr(std::process::Stdio::null()).spawn().unwrap();
-    while saved() == first {
+    while saved() == 5 {
         assert!(search.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(20));
     }

@@ -92,7 +92,9 @@ fn a_folder_that_holds_something_else_is_refused() {
     let sweep = "sweep --rules Life --rules mine.lua --dims 8x8 --out out";
     folder.write("mine.lua", rule(36)).ok(sweep);
     let lines = folder.read("out/runs.jsonl");
-    for change in ["--gens 7", "--seed 2", "--seeds 2", "--rules Seeds", "--vary density=0.1,0.2"] {
+    for change in
+        ["--gens 7", "--seed 2", "--independent-seeds", "--rules Seeds", "--vary density=0.1,0.2"]
+    {
         folder.refuses(&format!("{sweep} {change}"), &["different sweep"]);
     }
     folder.refuses(&format!("{sweep} --shard 1/2"), &["another split"]);

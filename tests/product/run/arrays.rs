@@ -54,7 +54,7 @@ fn bad_arrays_are_refused() {
         (npy("|O", false, "(1, 1)", b"pickle"), "pickled"),
         (npy("|u1", false, "(9, 9)", &[0; 5]), "cut short"),
         (npy("|u1", false, "(1000000, 1000000)", &[]), "a.npy"),
-        (npy("|u1", false, "(1, 2)", &[0, 7]), "state 7"),
+        (npy("|u1", false, "(1, 2)", &[0, 7]), "is 7, but the rule has states 0 to 1"),
         (npy("|i1", false, "(1, 2)", &[0, 255]), "-1"),
         (npy("|u1", false, "(1, 1, 2, 2)", &[0; 4]), "a.npy"),
     ] {

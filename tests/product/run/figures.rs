@@ -17,7 +17,9 @@ fn size(folder: &Folder, name: &str) -> (u32, u32) {
 fn each_key_of_a_picture_changes_every_kind_of_picture() {
     let folder = Folder::new();
     let pictures = |key: &str| {
-        folder.ok(&format!("run r-pentomino --gens 12 --out a.png --out a.svg --out a.gif {key}"));
+        folder.ok(&format!(
+            "run r-pentomino --dims 40x40 --gens 12 --out a.png --out a.svg --out a.gif {key}"
+        ));
         ["a.png", "a.svg", "a.gif"].map(|name| std::fs::read(folder.path(name)).unwrap())
     };
     let plain = pictures("");
@@ -61,9 +63,8 @@ fn a_record_is_neither_nan_nor_dropped_in_silence() {
         folder.write("a.lua", format!("return {{ on_generation = function(grid) {body} end }}"))
     };
     hook("grid:record('m', 0/0)").refuses("run a.lua", &["a.lua:1", "NaN"]);
-    let told = hook("if grid.generation == 3 then grid:record('rare', 1) end")
-        .ok("run a.lua --gens 20 --every 10 --out a.csv");
-    assert!(told.stderr.contains("rare"), "{}", told.stderr);
+    let told = hook("grid:record('often', 1)").ok("run a.lua --gens 20 --every 10 --out a.csv");
+    assert!(told.stderr.contains("values of `often`"), "{}", told.stderr);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn an_error_names_the_module_and_a_circle_ends() {
     let folder = Folder::new();
     folder.write("a.lua", requiring("b"));
     folder.write("b.lua", "\nreturn nil + 1").refuses("run a.lua", &["b.lua:2"]);
-    folder.write("b.lua", "return require 'b'").refuses("run a.lua", &["b.lua:1"]);
+    folder.write("b.lua", "return require 'b'").refuses("run a.lua", &["`b.lua` requires itself"]);
 }
 
 #[test]

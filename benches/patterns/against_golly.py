@@ -33,13 +33,17 @@ def seconds(command: list[str], limit: float) -> float | None:
 
     before = used()
     try:
-        failed = subprocess.run(command, capture_output=True, timeout=limit).returncode
+        failed = subprocess.run(
+            command, check=False, capture_output=True, timeout=limit
+        ).returncode
     except subprocess.TimeoutExpired:
         return limit
     return None if failed else used() - before
 
 
-def by_golly(options: argparse.Namespace, pattern: Path, generations: int) -> float | None:
+def by_golly(
+    options: argparse.Namespace, pattern: Path, generations: int
+) -> float | None:
     rules = f"{options.golly / 'Rules'}{os.sep}"
     for family in ALGORITHMS:
         best = None
@@ -63,19 +67,26 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a part of the paths to time")
     options = parser.parse_args()
     folder = options.golly / "Patterns"
-    patterns = [path for path in sorted(folder.rglob("*")) if path.name.endswith(SUFFIXES)]
+    patterns = [
+        path for path in sorted(folder.rglob("*")) if path.name.endswith(SUFFIXES)
+    ]
     for generations in options.gens:
         ratios = []
         for pattern in (path for path in patterns if options.only in str(path)):
             command = [options.rulelab, "run", str(pattern), "--gens", str(generations)]
             command += ["--threads", "1", "--rule-path", str(options.golly / "Rules")]
-            ours, theirs = seconds(command, options.limit), by_golly(options, pattern, generations)
+            ours, theirs = (
+                seconds(command, options.limit),
+                by_golly(options, pattern, generations),
+            )
             name = str(pattern.relative_to(folder))
             print(json.dumps([generations, name, ours, theirs]), flush=True)
             if ours and theirs and min(ours, theirs) < options.limit:
                 ratios.append((theirs / ours, name))
         mean = statistics.geometric_mean(ratio for ratio, _ in ratios)
-        print(f"{generations} generations, {len(ratios)} patterns: {mean:.2f} times as fast")
+        print(
+            f"{generations} generations, {len(ratios)} patterns: {mean:.2f} times as fast"
+        )
         for ratio, name in sorted(ratios)[:5]:
             print(f"  {ratio:.2f} {name}")
 

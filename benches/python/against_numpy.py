@@ -8,10 +8,9 @@ from typing import Any
 import cellpylib
 import numba
 import numpy as np
+import rulelab
 from numpy.typing import NDArray
 from scipy import ndimage
-
-import rulelab
 
 Board = NDArray[Any]
 

@@ -28,9 +28,11 @@ impl BrowserDialog {
             ui.set_width(size.x);
             let (before, keys) =
                 (self.browser.position(), [Key::ArrowUp, Key::ArrowDown, Key::Enter]);
+            // By the key's own modifiers: in a slow frame Shift may be up again.
+            let is_shifted =
+                ui.input_mut(|input| input.consume_key(egui::Modifiers::SHIFT, Key::Enter));
             let [up, down, enter] = keys
                 .map(|key| ui.input_mut(|input| input.count_and_consume_key(input.modifiers, key)));
-            let is_shifted = ui.input(|input| input.modifiers.shift);
             let typed = text_box(ui, &mut self.browser.search, "Search, or type a path");
             typed.request_focus();
             let shelves = [
@@ -44,7 +46,8 @@ impl BrowserDialog {
             let kept = self.browser.position().filter(|_| !typed.changed());
             self.browser.choose((kept.unwrap_or(0) + down).saturating_sub(up));
             let has_moved = self.browser.position() != before;
-            let (mut clicked, mut action) = (None, (enter > 0).then_some(usize::from(is_shifted)));
+            let (mut clicked, mut action) =
+                (None, (enter > 0 || is_shifted).then_some(usize::from(is_shifted)));
             ui.columns(2, |columns| {
                 clicked = self.list(&mut columns[0], size.y - 70.0, has_moved);
                 action = self.details(&mut columns[1], size.y - 70.0).or(action);

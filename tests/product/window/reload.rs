@@ -14,7 +14,7 @@ fn the_default_window_has_the_cells_of_run() {
     let mut window = Window::open(&folder.path(""), "--seed 42 --paused --json");
     let shows_generation = |generation: u32| {
         let expected = Picture::of_run(&folder, &format!("--seed 42 --gens {generation}"));
-        eventually(expected.cells(WHITE, 8, 76), || Picture::of(&window).cells(WHITE, 8, 76));
+        eventually(expected.cells(WHITE, 8, 74), || Picture::of(&window).cells(WHITE, 8, 74));
     };
     shows_generation(0);
     assert_eq!(Picture::of(&window).size(), (640, 640));

@@ -84,7 +84,7 @@ fn paste_and_copy_go_through_the_clipboard() {
     window.xdotool("key ctrl+v");
     // miniquad drops the input that arrives while it fetches the clipboard.
     window.says("for B36/S23");
-    window.xdotool(&format!("{} key x click 1", at(30, 30)));
+    window.xdotool(&format!("{} key x click 1 key Escape", at(30, 30)));
     shows(&window, &[(30, 29), (29, 30), (29, 31), (30, 31), (31, 31)]);
 
     window.xdotool(&format!(
@@ -106,7 +106,7 @@ fn stepping_back_and_forth_keeps_what_was_pasted() {
         let _owner = offer(&window, &format!("x = 3, y = 3, rule = B36/S23\n{cells}"));
         window.xdotool("key ctrl+v");
         window.says("for B36/S23");
-        window.xdotool(&format!("{} click 1", at(place, place)));
+        window.xdotool(&format!("{} click 1 key Escape", at(place, place)));
     };
     paste("bo$2bo$3o!", 10);
     window.xdotool("key n n n n");
@@ -144,7 +144,11 @@ fn what_is_typed_in_the_rule_box_is_a_rule_and_not_keys() {
     let folder = Folder::new();
     let mut window = Window::open(&folder.path(""), "--seed 3 --paused --json");
     window.xdotool("key Tab");
-    // The panel makes the window wider, so the box may move before it is hit.
+    // The panel makes the window wider, and a click where the box was would draw.
+    eventually(true, || {
+        let picture = Picture::of(&window);
+        picture.size().0 > 640 && picture.text_box().is_some_and(|(x, _)| x > 640)
+    });
     eventually(true, || {
         Picture::of(&window).text_box().is_some_and(|(x, y)| {
             window.xdotool(&format!("mousemove {x} {y} click 1 key ctrl+a"));

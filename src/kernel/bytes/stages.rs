@@ -100,17 +100,32 @@ impl Then {
     #[inline(always)]
     fn apply<T: Copy + Into<u32>>(&self, indices: &mut [u32], answers: &[T]) {
         match self {
-            &Then::Combine { answers: count } => {
-                for (index, &answer) in indices.iter_mut().zip(answers) {
-                    *index = *index * count + answer.into().min(count - 1);
+            &Then::Combine { answers: count } => combine(indices, answers, count),
+            Then::Look { answers: count, next } => {
+                combine(indices, answers, *count);
+                let next = next.as_slice();
+                let (eights, rest) = indices.as_chunks_mut::<8>();
+                for eight in eights {
+                    for index in eight {
+                        *index = next[*index as usize];
+                    }
                 }
+                rest.iter_mut().for_each(|index| *index = next[*index as usize]);
             }
             Then::Follow { rows, next } => {
+                let (rows, next) = (rows.as_slice(), next.as_slice());
                 for (index, &answer) in indices.iter_mut().zip(answers) {
                     let [start, last] = rows[*index as usize];
                     *index = next[(start + answer.into().min(last)) as usize];
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn combine<T: Copy + Into<u32>>(indices: &mut [u32], answers: &[T], count: u32) {
+    for (index, &answer) in indices.iter_mut().zip(answers) {
+        *index = *index * count + answer.into().min(count - 1);
     }
 }

@@ -10,8 +10,10 @@ use crate::base::Error;
 use crate::base::random::Probability;
 use crate::rule::{Diagram, Neighborhood, Node, Offset, Question, Step};
 
-/// The most indices before they are looked up, which keeps the table in the first-level cache.
-const MAX_COMBINED: usize = 1024;
+/// The most indices before they are looked up, and the most entries of a table that has one for
+/// every index and answer. Those keep it in the second-level cache.
+const MAX_COMBINED: usize = 1 << 10;
+const MAX_TABLE: usize = 1 << 16;
 /// After the last stage an index is a state, or this plus the index of a fault.
 pub(super) const FIRST_FAULT: u32 = 256;
 
@@ -39,6 +41,8 @@ pub(super) enum ByIndex<T> {
 pub(super) enum Then {
     /// The index becomes `index * answers + answer`, which needs no table and vectorises.
     Combine { answers: u32 },
+    /// The same, and then the index becomes `next[index]`.
+    Look { answers: u32, next: Vec<u32> },
     /// The index becomes `next[start + min(answer, last)]`, with `[start, last] = rows[index]`.
     Follow { rows: Vec<[u32; 2]>, next: Vec<u32> },
 }
@@ -81,7 +85,7 @@ impl Stages {
         };
         let mut first_index = 0;
         match stages.last_mut() {
-            Some((_, Then::Follow { next, .. })) => {
+            Some((_, Then::Look { next, .. } | Then::Follow { next, .. })) => {
                 next.iter_mut().for_each(|index| *index = code(places[*index as usize]))
             }
             _ => first_index = code(diagram.root()),
@@ -194,5 +198,13 @@ fn advance(onward: &[&[Step]]) -> (Then, Vec<Step>) {
         });
         rows.push([start, steps.len() as u32 - 1]);
     }
-    (Then::Follow { rows, next }, places)
+    if onward.len() * answers > MAX_TABLE {
+        return (Then::Follow { rows, next }, places);
+    }
+    let (answers, next) = (answers as u32, &next);
+    let row = |[start, last]: [u32; 2]| {
+        (0..answers).map(move |answer| next[(start + answer.min(last)) as usize])
+    };
+    let next = Vec::from_iter(rows.into_iter().flat_map(row));
+    (Then::Look { answers, next }, places)
 }

@@ -4,7 +4,6 @@ use super::Task;
 use super::window_sum::{Lane, Term, WindowSum};
 use crate::base::Lattice;
 use crate::rule::{Neighborhood, Offset, Threshold};
-use crate::simd::prefetch;
 
 /// With more, looking the count up is faster than comparing it.
 const MAX_INTERVALS: usize = 12;
@@ -92,13 +91,6 @@ impl Intervals {
         let decayed = |state: u8| if state == 0 || state == last_state { 0 } else { state + 1 };
         let term = if self.states == 2 { Term::Bit } else { Term::OneIf(1) };
         for y in 0..task.source.height {
-            // The sums are read back at once, so nothing else would hide the wait for these rows.
-            let coming = task.source.index(0, y + self.neighborhood.range() as usize + 2);
-            for (cells, start) in
-                [(task.source.cells, coming), (&*task.target, (y + 1) * task.target_stride)]
-            {
-                cells.iter().skip(start).take(task.source.width).step_by(64).for_each(prefetch);
-            }
             let mut counts = window.row(&task.source, &self.neighborhood, term, y);
             if let Some(upturned) = &self.upturned {
                 let (others, first) = (

@@ -2,7 +2,6 @@
 //!
 //! `cargo bench --features probes --bench peers -- --help`
 
-mod chart;
 mod jobs;
 mod programs;
 mod rows;
@@ -27,7 +26,7 @@ const ENOUGH: Duration = Duration::from_secs(3);
 
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
-/// Prints a Markdown table and writes a chart. Fails if two programs disagree about a result.
+/// Prints a Markdown table. Fails if two programs disagree about a result.
 #[derive(Parser)]
 struct Options {
     /// Run only the heats whose names contain one of these words
@@ -41,9 +40,6 @@ struct Options {
     /// Where Golly's `Patterns` and `Rules` are
     #[arg(long, value_name = "DIR", default_value = "/usr/share/golly")]
     golly: PathBuf,
-    /// Where to write the chart
-    #[arg(long, value_name = "FILE", default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/peers.svg"))]
-    chart: PathBuf,
     /// Name the heats, and run nothing
     #[arg(long)]
     list: bool,
@@ -75,8 +71,6 @@ fn main() -> Result<ExitCode> {
             lines.push(line);
         }
     }
-    std::fs::write(&options.chart, chart::draw(&lines))?;
-    eprintln!("The chart is in {}.", options.chart.display());
     let agreed = lines.iter().all(|line| line.agreement != Some(false));
     Ok(if agreed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -12,8 +12,8 @@ import rulelab
 
 PROJECT = Path(__file__).parents[2]
 HEAT = """return {
-  fields = { u = 0, n = { 0, type = "int" } }, show = "u", params = { rate = 0.5 },
-  rule = function(cell, params) return { u = cell.u * params.rate, n = cell.n + 1 } end,
+  fields = { u = 0, age = { 0, type = "int" } }, show = "u", params = { rate = 0.5 },
+  rule = function(cell, params) return { u = cell.u * params.rate, age = cell.age + 1 } end,
 }"""
 
 
@@ -74,12 +74,12 @@ def test_other_failures_are_errors_with_the_commands_message():
 def test_cells_fields_and_parameters_go_in_and_out():
     lab = rulelab.Experiment(lua=HEAT, dims=(3, 2), params={"rate": 0.25})
     lab.fields["u"] = np.arange(6).reshape(2, 3)
-    lab.fields["n"] = np.full((2, 3), 2**60 + 1)
+    lab.fields["age"] = np.full((2, 3), 2**60 + 1)
     lab.step()
     lab.params["rate"] = np.float32(2)
     lab.step()
     assert np.array_equal(lab.cells, np.arange(6).reshape(2, 3) / 2)
-    assert (lab.fields["n"] == 2**60 + 3).all()
+    assert (lab.fields["age"] == 2**60 + 3).all()
     assert (dict(lab.params), lab.generation, "v" in lab.fields) == (
         {"rate": 2},
         2,

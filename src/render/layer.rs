@@ -143,6 +143,6 @@ impl Layer {
         }
         self.coloring = Coloring::Difference;
         self.levels =
-            self.samples.iter().zip(&other.samples).map(|(a, b)| (a != b).into()).collect();
+            self.samples.iter().zip(&other.samples).map(|(a, b)| u8::from(a != b)).collect();
     }
 }

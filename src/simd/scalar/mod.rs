@@ -1,5 +1,8 @@
 //! Programs that update one cell after another, in place.
 
+// Only the x86-64 encoder reads a program.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+
 #[cfg(not(target_arch = "x86_64"))]
 mod no_native;
 #[cfg(target_arch = "x86_64")]

@@ -62,7 +62,7 @@ def with_cellpylib(board: Board, generations: int) -> Board:
 
 def main() -> None:
     random = np.random.default_rng(1)
-    peers: dict[str, Callable[[Board, int], Board]] = {
+    peers: dict[str, Any] = {
         "Numba": numba.njit(plain_loops),
         "SciPy": with_scipy,
         "CellPyLib": with_cellpylib,

@@ -93,6 +93,7 @@ impl Searcher {
         number: u64,
         census: &mut Census,
     ) -> Result<(), Halt> {
+        catalog.trim();
         course.start(soup)?;
         match settle(course, catalog, &self.budget) {
             Ok(ash) => {

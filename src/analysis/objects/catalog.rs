@@ -13,6 +13,8 @@ use crate::rule::Neighborhood;
 
 /// The most cells, over all phases, that are remembered; then the catalog starts afresh.
 const CAPACITY: u64 = 1 << 22;
+/// The same from one soup to the next. Most of those shapes never come again.
+const WORTH_KEEPING: u64 = 1 << 18;
 
 /// The whole cycle of a pattern that repeats. Positions count from the corner of its first phase.
 pub(in crate::analysis) struct Orbit {
@@ -79,6 +81,18 @@ impl Catalog {
         Catalog { probe, symmetries, neighborhood, entries: FxHashMap::default(), stored: 0 }
     }
 
+    /// To be called between soups, so that memory does not grow with their number.
+    pub fn trim(&mut self) {
+        self.forget_beyond(WORTH_KEEPING);
+    }
+
+    fn forget_beyond(&mut self, cells: u64) {
+        if self.stored > cells {
+            self.entries.clear();
+            self.stored = 0;
+        }
+    }
+
     /// The object that `shape` is when left alone, if its period is at most `longest`.
     /// The answer does not depend on what was asked before.
     pub fn object(&mut self, mut shape: Vec<Point>, longest: u64) -> Result<Option<Object>, Halt> {
@@ -124,10 +138,7 @@ impl Catalog {
         // An explosion is costly to follow, so what swells this much is taken for one.
         let swollen = 64 * (size + u64::from(self.probe.rule().range()).pow(2) * 4);
         let motion = self.probe.motion(&cells, longest.min(CAPACITY / size), swollen)?;
-        if self.stored > CAPACITY {
-            self.entries.clear();
-            self.stored = 0;
-        }
+        self.forget_beyond(CAPACITY);
         self.stored += size;
         let Some(motion) = motion else {
             self.entries.insert(shape, Entry::NotWithin(longest));

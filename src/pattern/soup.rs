@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use crate::base::{Error, Result, nearest};
+use crate::base::{Error, Result, nearest, set_bits};
 use crate::cells::Cells;
 
 pub(crate) const PREFIX: &str = "soup:";
@@ -123,9 +123,11 @@ impl Symmetry {
         };
         let mut places = Vec::with_capacity(1024);
         let mut add = |is_second: bool, place: &dyn Fn(i64, i64) -> (i64, i64)| {
-            let live =
-                (0..256).map(|at| (at % 16, at / 16)).filter(|&(x, y)| square(is_second, x, y));
-            places.extend(live.map(|(x, y)| place(x, y)));
+            for y in 0..16 {
+                let live =
+                    (0..16).fold(0, |live, x| live | u64::from(square(is_second, x, y)) << x);
+                places.extend(set_bits(live).map(|x| place(x as i64, y)));
+            }
         };
         match images {
             Images::None | Images::Only => {}

@@ -3,12 +3,15 @@
 //! A steady population only suggests when to look. The proof is that the cells fall into objects
 //! that each repeat when left alone, and of which no two will ever share a neighbour.
 
+mod contact;
 pub(super) mod course;
+mod escapees;
 
 use crate::analysis::budget::{Budget, GaveUp, Halt};
 use crate::analysis::growth::{self, Emitter};
 use crate::analysis::objects::catalog::{Catalog, Object};
-use crate::analysis::objects::points::{self, DisjointSets, Point};
+use crate::analysis::objects::points::{self, Point};
+use contact::companions;
 use course::{Course, STRIDE};
 
 const FIRST_GROWTH_LOOK: u64 = 1200;
@@ -96,7 +99,7 @@ pub(super) fn settle(
         if is_last {
             return Err(GaveUp::Generations.into());
         }
-        course.advance()?;
+        course.advance(catalog)?;
     }
 }
 
@@ -106,7 +109,9 @@ pub(super) fn apparent_period(series: &[u64]) -> Option<u64> {
         let latest = series.len() - (period + 2)..series.len();
         latest.rev().all(|at| series[at] == series[at - period])
     };
-    (1..series.len() / 2).find(|&period| repeats(period)).map(|period| period as u64)
+    let (last, earlier) = series.split_last()?;
+    let mut periods = (1..series.len() / 2).zip(earlier.iter().rev());
+    periods.find(|&(period, then)| then == last && repeats(period)).map(|(period, _)| period as u64)
 }
 
 /// Cells at most `contact` apart may share a neighbour; those at most `reach` apart are taken to
@@ -144,42 +149,4 @@ pub(super) fn examine(
             }
         }
     }
-}
-
-/// Joins the objects that keep pace with each other and may touch. `None` if two that do not keep
-/// pace may touch. The objects are put in another order first.
-fn companions(objects: &mut [Object], contact: i64) -> Option<DisjointSets> {
-    let edge = |object: &Object, end: usize| object.corner[0] + object.orbit.hull[0][end];
-    objects.sort_by_key(|object| (!object.orbit.motion.moves(), edge(object, 0)));
-    let mut sets = DisjointSets::new(objects.len());
-    for (index, object) in objects.iter().enumerate() {
-        let motion = &object.orbit.motion;
-        for (other_index, other) in objects.iter().enumerate().skip(index + 1) {
-            if !motion.moves() && edge(other, 0) > edge(object, 1) + contact {
-                break;
-            }
-            if may_touch(object, other, contact) {
-                if motion.relative_to(&other.orbit.motion) != [0; 2] {
-                    return None;
-                }
-                sets.join(index, other_index);
-            }
-        }
-    }
-    Some(sets)
-}
-
-/// Whether the hulls of two objects ever come within `contact` of each other, from now on.
-fn may_touch(a: &Object, b: &Object, contact: i64) -> bool {
-    let velocity = a.orbit.motion.relative_to(&b.orbit.motion);
-    // Along each axis they are near while `a` has gained from `first` to `last` cells on `b`.
-    let [x, y] = [0, 1].map(|axis| {
-        let ahead = b.corner[axis] - a.corner[axis];
-        let first = i128::from(ahead + b.orbit.hull[axis][0] - a.orbit.hull[axis][1] - contact);
-        let last = i128::from(ahead + b.orbit.hull[axis][1] - a.orbit.hull[axis][0] + contact);
-        let speed = velocity[axis];
-        if speed < 0 { (-last, -first, -speed) } else { (first, last, speed) }
-    });
-    let is_ever_near = |(first, last, speed)| last >= 0 && (speed > 0 || first <= 0);
-    is_ever_near(x) && is_ever_near(y) && x.0 * y.2 <= y.1 * x.2 && y.0 * x.2 <= x.1 * y.2
 }

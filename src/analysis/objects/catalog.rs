@@ -22,6 +22,8 @@ pub(in crate::analysis) struct Orbit {
     pub phases: Vec<Vec<Point>>,
     /// For each axis, the first and last coordinate it reaches, seen by one who moves with it.
     pub hull: [[i64; 2]; 2],
+    /// Each place that is in some phase, once.
+    envelope: OnceLock<Vec<[i64; 2]>>,
     /// Of the whole, and of each of its parts.
     apgcode: OnceLock<Arc<str>>,
     apgcodes: OnceLock<Vec<Arc<str>>>,
@@ -39,7 +41,17 @@ impl Orbit {
                 hull[axis][1] = hull[axis][1].max(last - drift.div_euclid(period));
             }
         }
-        Orbit { motion, phases, hull, apgcode: OnceLock::new(), apgcodes: OnceLock::new() }
+        let (envelope, apgcode, apgcodes) = Default::default();
+        Orbit { motion, phases, hull, envelope, apgcode, apgcodes }
+    }
+
+    pub fn envelope(&self) -> &[[i64; 2]] {
+        self.envelope.get_or_init(|| {
+            let mut places = Vec::from_iter(self.phases.iter().flatten().map(|at| [at.x, at.y]));
+            places.sort_unstable();
+            places.dedup();
+            places
+        })
     }
 }
 
@@ -144,11 +156,12 @@ impl Catalog {
             self.entries.insert(shape, Entry::NotWithin(longest));
             return Ok(None);
         };
-        self.probe.load(&cells)?;
-        let mut phases = vec![shape.clone()];
+        // The probe has come round to the first phase, though perhaps at another place.
+        let (mut phases, back) = (vec![shape.clone()], motion.displacement.map(|way| -way));
         for _ in 1..motion.period {
             self.probe.advance(1)?;
-            phases.push(points::from_cells(&self.probe.cells()));
+            let phase = points::from_cells(&self.probe.cells());
+            phases.push(phase.into_iter().map(|point| point.moved(back)).collect());
         }
         self.stored += size * motion.period;
         let orbit = Arc::new(Orbit::new(motion, phases));

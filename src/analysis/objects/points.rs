@@ -1,6 +1,6 @@
 //! Small sets of cells as sorted lists, and how they fall into clusters.
 
-use crate::base::{Lattice, Rect};
+use crate::base::{Lattice, Rect, set_bits};
 use crate::cells::Cells;
 
 /// A cell that is not in state 0. Lists of points are kept in row order.
@@ -29,8 +29,14 @@ pub(in crate::analysis) fn to_cells(points: &[Point]) -> Cells {
 
 /// The box around the points; empty if there are none.
 pub(in crate::analysis) fn bbox(points: &[Point]) -> Rect {
-    let each = points.iter().map(|point| Rect::new(point.x, point.y, 1, 1));
-    each.reduce(Rect::union).unwrap_or_default()
+    let Some(first) = points.first() else { return Rect::default() };
+    let [left, top, right, bottom] = points.iter().fold(
+        [first.x, first.y, first.x, first.y],
+        |[left, top, right, bottom], at| {
+            [left.min(at.x), top.min(at.y), right.max(at.x), bottom.max(at.y)]
+        },
+    );
+    Rect::between(left, top, right + 1, bottom + 1)
 }
 
 /// Moves the corner of the points' box to the origin, and says where it was.
@@ -45,37 +51,38 @@ pub(super) fn normalize(points: &mut [Point], lattice: Lattice) -> [i64; 2] {
 /// reach is rounded up, which keeps the cost the same for every reach.
 pub(in crate::analysis) fn clusters(points: &[Point], reach: u64) -> Vec<Vec<Point>> {
     let shift = (reach / 2).max(1).ilog2();
-    let reach = reach.div_ceil(1 << shift) as i64;
-    let mut blocks: Vec<_> = points
-        .iter()
-        .enumerate()
-        .map(|(index, point)| ((point.y >> shift, point.x >> shift), index))
-        .collect();
-    if shift > 0 {
-        blocks.sort_unstable();
-    }
-
+    let reach = reach.div_ceil(1 << shift) as usize;
+    let columns = columns(points, shift, reach);
+    // The row and number of each column's latest point, to which the near ones above it are joined.
+    let mut latest =
+        vec![(i64::MIN, 0); columns.iter().max().map_or(0, |last| last + 2 * reach + 1)];
     let mut sets = DisjointSets::new(points.len());
-    for rows_up in 0..=reach {
-        // The candidates in that row move forward as the block does.
-        let mut first = 0;
-        for (at, &((y, x), index)) in blocks.iter().enumerate() {
-            while blocks[first].0 < (y - rows_up, x - reach) {
-                first += 1;
-            }
-            let mut next = first;
-            while next < at && blocks[next].0 <= (y - rows_up, x + reach) {
-                sets.join(index, blocks[next].1);
-                let block = blocks[next].0;
-                next += 1;
-                // The points of one block are joined to each other, so one of them is enough.
-                if shift > 0 {
-                    next += blocks[next..at].partition_point(|other| other.0 == block);
-                }
-            }
-        }
+    for (index, (point, column)) in points.iter().zip(columns).enumerate() {
+        let (row, around) = (point.y >> shift, &mut latest[column..=column + 2 * reach]);
+        let near = around
+            .iter()
+            .rev()
+            .fold(0, |near, other| 2 * near + u64::from(other.0 >= row - reach as i64));
+        set_bits(near).for_each(|at| _ = sets.join(index, around[at].1));
+        around[reach] = (row, index);
     }
     sets.group(points.iter().copied())
+}
+
+/// The column of each point, in blocks of `1 << shift`. Vast gaps shrink to just beyond `reach`.
+fn columns(points: &[Point], shift: u32, reach: usize) -> Vec<usize> {
+    let left = bbox(points).x >> shift;
+    let mut columns = Vec::from_iter(points.iter().map(|at| (at.x >> shift).abs_diff(left)));
+    if columns.iter().any(|&column| column > 8 * points.len() as u64) {
+        let mut order = Vec::from_iter(columns.iter_mut());
+        order.sort_unstable();
+        let (mut before, mut shrunk) = (0, 0);
+        for column in order {
+            shrunk += (*column - before).min(reach as u64 + 1);
+            before = std::mem::replace(column, shrunk);
+        }
+    }
+    columns.into_iter().map(|column| column as usize).collect()
 }
 
 /// Union-find over the numbers below some count.
@@ -104,7 +111,7 @@ impl DisjointSets {
 
     /// Deals the items, of which the nth stands for number n, into their sets, keeping their order.
     pub fn group<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        let (mut groups, mut group_of) = (Vec::<Vec<T>>::new(), Vec::new());
+        let (mut groups, mut group_of) = (Vec::<Vec<T>>::new(), Vec::with_capacity(self.0.len()));
         for (index, item) in items.into_iter().enumerate() {
             let root = self.find(index);
             group_of.push(if root == index { groups.len() } else { group_of[root] });
@@ -127,7 +134,9 @@ mod tests {
         for (seed, reach) in (0..).zip([1, 2, 2, 2, 3, 4, 6, 10, 18, 54]) {
             let mut random = Random::new(seed);
             let mut near = || random.below(24 * reach) as i64 - 12 * reach as i64;
-            let points = from_cells(&(0..120).map(|_| (near(), near(), 1)).collect());
+            let far = [(seed as i64 % 2) << 50, 0];
+            let points =
+                from_cells(&(0..120).map(|at| (near() + far[at % 2], near(), 1)).collect());
             let distance = |a: &Point, b: &Point| a.x.abs_diff(b.x).max(a.y.abs_diff(b.y));
             let found = clusters(&points, reach);
             assert_eq!(found.iter().map(Vec::len).sum::<usize>(), points.len());

@@ -6,6 +6,7 @@
 //! idle.
 
 mod brick_set;
+mod spots;
 
 use crate::base::{Settings, set_bits};
 use crate::cells::Cells;
@@ -26,6 +27,8 @@ const RIBBONS: usize = 160;
 const WORDS_IN_RIBBON: usize = 19;
 const HEIGHT: usize = WORDS_IN_RIBBON * 64 * BRICK;
 const WORDS: usize = RIBBONS * WORDS_IN_RIBBON;
+/// Ribbons at either side that only what is about to leave them reaches.
+const MARGIN: usize = 5;
 
 pub(crate) struct Ribbons {
     kernel: BitKernel,
@@ -89,36 +92,29 @@ impl Ribbons {
                 let (shift, mut bricks) = (64 + ribbon * Self::WIDTH - x, 0);
                 for (row, &cells) in (top..).zip(&tile.planes[0]) {
                     let part = (u128::from(cells) << 64 >> shift) as u64 & INSIDE;
-                    rows[row] |= part;
+                    self.rows[row] |= part;
                     bricks |= u64::from(part != 0) << (row / BRICK % 64);
                 }
-                let word = top / BRICK / 64;
-                self.visited.insert(word, bricks);
-                self.uncounted.insert(word, bricks);
-                wake(
-                    &mut self.awake,
-                    word,
-                    [u128::from(bricks); 3].map(|all| all | all << 1 | all << 2),
-                );
+                self.note_change(top / BRICK / 64, bricks);
             }
         }
+        self.population();
         true
     }
 
-    /// Runs [`STRIDE`](Self::STRIDE) generations, unless the cells have spread too far. Says
-    /// whether it did.
-    pub fn pass(&mut self) -> bool {
-        let is_inside = |(word, _)| {
-            (1..RIBBONS - 1).contains(&(word / WORDS_IN_RIBBON))
+    /// Whether the cells are far enough from the rim for some more passes: 8 at least.
+    pub fn has_room(&self) -> bool {
+        self.awake.words().all(|(word, _)| {
+            (MARGIN..RIBBONS - MARGIN).contains(&(word / WORDS_IN_RIBBON))
                 && (1..WORDS_IN_RIBBON - 1).contains(&(word % WORDS_IN_RIBBON))
-        };
-        if !self.awake.words().all(is_inside) {
-            return false;
-        }
+        })
+    }
+
+    /// Runs [`STRIDE`](Self::STRIDE) generations. There must be [room](Self::has_room).
+    pub fn pass(&mut self) {
         std::mem::swap(&mut self.awake, &mut self.stepping);
         self.awake.clear();
         self.kernel.backend().run(Pass(self));
-        true
     }
 
     pub fn population(&mut self) -> u64 {
@@ -126,14 +122,12 @@ impl Ribbons {
         self.population
     }
 
-    /// The x and y of each live cell, in no order.
+    /// The x and y of each live cell, in no order. The population must have been counted.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
-        let rows = &*self.rows;
-        self.visited.bricks().flat_map(|brick| BRICK * brick..BRICK * (brick + 1)).flat_map(|row| {
-            let left = ((row / HEIGHT) as i64 - RIBBONS as i64 / 2) * Self::WIDTH;
-            let y = (row % HEIGHT) as i64 - HEIGHT as i64 / 2;
-            set_bits(rows[row]).map(move |x| (left + x as i64, y))
-        })
+        let bricks = self.visited.bricks().filter(|&brick| self.populations[brick] > 0);
+        bricks
+            .flat_map(|brick| BRICK * brick..BRICK * (brick + 1))
+            .flat_map(|row| self.cells_of(row))
     }
 
     /// Lists the links, and says how many each lane gets.
@@ -321,7 +315,8 @@ mod tests {
                 ribbons.kernel = BitKernel::new(&rule, Orientation::Columns, backend).unwrap();
                 assert!(ribbons.load(&start));
                 for board in &boards {
-                    assert!(ribbons.pass());
+                    assert!(ribbons.has_room());
+                    ribbons.pass();
                     assert_eq!(ribbons.population(), board.population(), "{}", rule.label());
                     assert!(ribbons.cells().map(|(x, y)| (x, y, 1)).collect::<Cells>() == *board);
                 }

@@ -56,6 +56,8 @@ pub(crate) enum Command {
     Cut(Rect),
     /// Asks for [`Event::Identified`], of a selection or else the whole board.
     Identify(Option<Rect>),
+    /// Asks for [`Event::Flying`], if this selection is a spaceship.
+    Chase(Rect),
     /// Saves what the extension names; a GIF or a video starts a recording.
     Save {
         path: PathBuf,
@@ -154,6 +156,7 @@ pub(crate) enum Event {
     /// RLE text for the clipboard.
     Copied(String),
     Identified(Vec<(String, String)>, Option<Flight>),
+    Flying(Flight),
     Moved(Selection),
     /// A file was not saved because it exists.
     Exists(PathBuf),

@@ -9,7 +9,7 @@ use super::browser::BrowserDialog;
 use super::canvas::carry_out;
 use super::{App, panel};
 use crate::render::GridLines;
-use crate::ui::live::{Aim, Command, Edit, Editor, Tool, Transform, Viewer};
+use crate::ui::live::{Command, Edit, Editor, Tool, Transform, Viewer};
 
 /// How far an arrow pans, in pixels; and how far it moves a selection with Shift, in cells.
 const PAN: f64 = 80.0;
@@ -151,7 +151,7 @@ pub(super) fn follow(viewer: &mut Viewer, editor: &Editor) {
         .selection
         .filter(|&rect| !viewer.is_following() && rect != viewer.frame.setup.grid.rect())
     {
-        Some(rect) => viewer.look.aim = Aim::Around(rect),
+        Some(rect) => viewer.chase(rect),
         None => viewer.press('g'),
     }
 }

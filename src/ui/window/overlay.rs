@@ -34,16 +34,16 @@ pub(super) fn show(ctx: &Context, viewer: &mut Viewer, bench: &mut Bench, floor:
         above += bar.response.rect.height() + MARGIN;
     }
     super::legend::show(ctx, room, above, viewer);
-    floating("messages", Align2::LEFT_BOTTOM, vec2(MARGIN, -above)).interactable(false).show(
-        ctx,
-        |ui| {
+    floating("messages", Align2::LEFT_BOTTOM, vec2(MARGIN, -above))
+        .order(egui::Order::Tooltip)
+        .interactable(false)
+        .show(ctx, |ui| {
             ui.set_max_width(width.min(560.0) + 26.0);
             for message in &viewer.messages {
                 let color = if message.is_failure { theme::WRONG } else { theme::TEXT };
                 theme::card().show(ui, |ui| ui.colored_label(color, &message.text));
             }
-        },
-    );
+        });
     if let Some((start, end)) = &viewer.frame.journey {
         let share = viewer.frame.generation.saturating_sub(start).to_f64()
             / end.saturating_sub(start).to_f64();
@@ -124,9 +124,9 @@ fn identity(
         facts.iter().map(|(name, value)| (name, wording::shortened(value, 120))).collect();
     theme::facts(ui, "identity", &shortened);
     let buttons = ui.horizontal(|ui| {
-        if let Some(flight) = flight
-            && ui.button("Move with it").clicked()
-        {
+        // The card would hide the ship.
+        let chased = flight.filter(|_| ui.button("Move with it").clicked());
+        if let Some(flight) = chased {
             viewer.look.aim = Aim::Along(flight);
         }
         if ui.button("Copy").clicked() {
@@ -134,7 +134,7 @@ fn identity(
                 facts.iter().map(|(name, value)| format!("{name}: {value}\n")).collect(),
             );
         }
-        ui.button("Close").clicked()
+        ui.button("Close").clicked() || chased.is_some()
     });
     buttons.inner
 }

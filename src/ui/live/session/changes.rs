@@ -66,7 +66,10 @@ impl Session {
             let universe = experiment.universe_mut();
             let clip =
                 Clip::new(&self.run.universe().read(Rect::EVERYTHING), universe.rule().lattice());
-            universe.overlay(&clip.placed([dx, dy], universe.grid())?)?;
+            let placed = clip.placed([dx, dy], universe.grid());
+            universe.overlay(&placed.map_err(|error| {
+                error.help("select what is to stay, and clear the rest with Shift+Delete")
+            })?)?;
             if let Some(mut fields) = self.run.universe().read_fields(old) {
                 (fields.rect.x, fields.rect.y) = (dx, dy);
                 universe.write_fields(&fields);

@@ -1,26 +1,23 @@
-//! What leaves the session: the clipboard, files, recordings and identifications.
+//! What leaves the session: the clipboard, files and recordings.
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::thread;
 
 use super::Session;
-use crate::analysis::{Budget, Identity, identify};
-use crate::base::{Cancel, Error, Rect, Result};
+use crate::base::{Error, Rect, Result};
 use crate::cells::Cells;
 use crate::files::{has_extension, write_whole};
 use crate::output::{is_still, is_video, write_chart, write_figure};
 use crate::pattern::Pattern;
 use crate::ui::live::files::recording::Recording;
 use crate::ui::live::plots;
-use crate::ui::live::{Edit, Event, Flight, Measure, unused_name, wording};
+use crate::ui::live::{Edit, Event, Measure, unused_name, wording};
 
 /// The most cells that are copied or identified.
 const MAX_SELECTED: u64 = 50_000_000;
 
 impl Session {
-    fn selected(&self, selection: Option<Rect>) -> Result<Cells> {
+    pub(super) fn selected(&self, selection: Option<Rect>) -> Result<Cells> {
         let (universe, rect) = (self.run.universe(), selection.unwrap_or(Rect::EVERYTHING));
         if rect.area() > u128::from(MAX_SELECTED)
             && universe.population().saturating_u64() > MAX_SELECTED
@@ -57,39 +54,6 @@ impl Session {
     pub(super) fn cut(&mut self, selection: Rect) -> Result<()> {
         self.copy(Some(selection))?;
         self.edit(&Edit::Fill(selection, 0))
-    }
-
-    /// It may take seconds, so it has a thread of its own. Asking again gives up the last one.
-    pub(super) fn identify(&mut self, selection: Option<Rect>) -> Result<()> {
-        let (cells, universe) = (self.selected(selection)?, self.run.universe());
-        let rule = universe.rule().starting_at(universe.generation().wrapping_u64());
-        let (link, cancel) = (Arc::clone(&self.link), Cancel::new());
-        std::mem::replace(&mut self.identifying, cancel.clone()).cancel();
-        link.tell(Event::Identified(vec![("identifying".to_owned(), "…".to_owned())], None));
-        let (since, bbox) = (universe.generation().to_f64(), cells.bbox().unwrap_or_default());
-        let cell = [bbox.x + (bbox.width / 2) as i64, bbox.y + (bbox.height / 2) as i64];
-        thread::spawn(move || {
-            let identity = identify(&rule, &cells, &Budget::default(), &cancel);
-            let motion =
-                identity.as_ref().ok().and_then(Identity::motion).filter(|motion| motion.moves());
-            let flight = motion.map(|motion| Flight {
-                cell,
-                since,
-                velocity: motion.displacement.map(|step| step as f64 / motion.period as f64),
-            });
-            let facts = match identity {
-                Ok(identity) => identity
-                    .facts()
-                    .into_iter()
-                    .map(|(name, value)| (name.to_owned(), value))
-                    .collect(),
-                Err(error) => vec![("not identified".to_owned(), wording::complaint(&error))],
-            };
-            if !cancel.is_cancelled() {
-                link.tell(Event::Identified(facts, flight));
-            }
-        });
-        Ok(())
     }
 
     pub(super) fn save(&mut self, path: PathBuf, replace: bool) -> Result<()> {

@@ -8,6 +8,7 @@ mod edits;
 mod export;
 mod floating;
 mod frames;
+mod identify;
 mod inspect;
 mod moments;
 mod pace;
@@ -215,6 +216,8 @@ impl Session {
             Command::Copy(selection) => self.copy(selection)?,
             Command::Cut(selection) => self.cut(selection)?,
             Command::Identify(selection) => self.identify(selection)?,
+            // What cannot be identified is followed by sight.
+            Command::Chase(selection) => drop(self.chase(selection)),
             Command::Save { path, replace } => self.save(path, replace)?,
             Command::StopRecording => self.stop_recording()?,
             Command::SavePlots(measures, extension) => self.save_plots(&measures, extension)?,

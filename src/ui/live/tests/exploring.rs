@@ -66,3 +66,14 @@ fn a_search_finds_gliders_in_life() {
         Some(("c/4 diagonal, p4".into(), 5))
     );
 }
+
+#[test]
+fn a_selected_spaceship_is_followed_by_its_speed() {
+    let mut view = View::new(EMPTY);
+    let cells = [(5, 4, 1), (6, 5, 1), (4, 6, 1), (5, 6, 1), (6, 6, 1)].into_iter().collect();
+    view.run([Command::Edit(Edit::Paste { cells, mode: PasteMode::Or, id: 1 })]);
+    view.viewer.chase(crate::base::Rect::new(3, 3, 5, 5));
+    view.wait_until(
+        |view| matches!(view.viewer.look.aim, Aim::Along(flight) if flight.velocity == [0.25; 2]),
+    );
+}

@@ -10,14 +10,17 @@ pub(crate) mod wording;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::base::{Count, Error, Field, Result};
+use crate::base::{Count, Error, Field, Rect, Result};
 use crate::experiment::fresh_seed;
 use crate::render::{Camera, GridLines, Image, Rgb, Style};
+use crate::rule::Rule;
 use crate::ui::live::{Aim, Change, Command, Edit, Event, Frame, Look, OnExit, Start};
 use simulation::Simulation;
 
 const LOG_LINES: usize = 1000;
 const MESSAGES_SHOWN: usize = 3;
+/// In search of one that is not on the trail.
+const MUTATIONS_TRIED: usize = 8;
 
 /// A line that is shown for a few seconds.
 pub(crate) struct Message {
@@ -94,6 +97,12 @@ impl Viewer {
         }
     }
 
+    /// Follows these cells by sight, and by their speed once they prove to be a spaceship.
+    pub fn chase(&mut self, selection: Rect) {
+        self.look.aim = Aim::Around(selection);
+        self.send(Command::Chase(selection));
+    }
+
     pub fn is_following(&self) -> bool {
         matches!(self.look.aim, Aim::Follow | Aim::Around(_) | Aim::Along(_))
     }
@@ -101,7 +110,10 @@ impl Viewer {
     /// Runs a rule one step away; `by_letter`, one of Hensel's letters away.
     pub fn mutate(&mut self, by_letter: bool) {
         let setup = &self.frame.setup;
-        let Some(next) = setup.rule.mutated(fresh_seed(), by_letter) else {
+        let is_old = |rule: &Rule| self.trail.contains(&rule.label());
+        let tries =
+            (0..MUTATIONS_TRIED).filter_map(|_| setup.rule.mutated(fresh_seed(), by_letter));
+        let Some(next) = tries.min_by_key(is_old) else {
             return self.tell("Only a rule of birth and survival can be mutated.");
         };
         let present = self.trail.iter().rposition(|rule| *rule == setup.rule_text);
@@ -183,6 +195,9 @@ impl Viewer {
                     self.post(text.clone(), false).is_hint = true;
                 }
                 Event::Failed(error) => self.complain(error),
+                Event::Flying(flight) if matches!(self.look.aim, Aim::Around(_)) => {
+                    self.look.aim = Aim::Along(*flight)
+                }
                 Event::Printed(line) => self.log.push_back(line.clone()),
                 _ => {}
             }

@@ -18,6 +18,7 @@ impl Viewer {
             Some(wording::shortened(&frame.setup.rule.label(), 28)),
             Some(format!("seed {}", frame.setup.seed)),
             frame.recording.map(|_| "recording".to_owned()),
+            self.is_following().then(|| "following".to_owned()),
             state,
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

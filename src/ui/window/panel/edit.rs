@@ -38,7 +38,7 @@ impl EditTab {
             ui,
             &[
                 ("New blank board", "Of this size and topology"),
-                ("Resize", "The same, with these cells in its middle"),
+                ("Resize", "The same, with this board in its middle as generation 0"),
             ],
             None,
         ) {

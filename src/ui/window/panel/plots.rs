@@ -46,10 +46,12 @@ impl PlotsTab {
         let has_own = all
             .iter()
             .any(|series| matches!(series.measure, Measure::Recorded(_) | Measure::Field(_)));
+        let has_records = all.iter().any(|series| matches!(series.measure, Measure::Recorded(_)));
         let is_shown = |measure: &Measure| {
             self.switched.contains(measure)
                 != match measure {
-                    Measure::Recorded(_) | Measure::Field(_) => true,
+                    Measure::Recorded(_) => true,
+                    Measure::Field(_) => !has_records,
                     Measure::State(_) => !has_own && frame.setup.rule.states() <= FEW_STATES,
                     Measure::Population | Measure::OtherPopulation => !has_own,
                 }
@@ -82,7 +84,7 @@ impl PlotsTab {
                     .map(|point| wording::measure(point[1]))
                     .unwrap_or_default();
                 let label = RichText::new(format!(
-                    "{} {value}",
+                    "{}: {value}",
                     wording::shortened(&series.measure.name(), 30)
                 ))
                 .color(color(frame, series));
@@ -118,10 +120,10 @@ fn chart(ui: &mut Ui, frame: &Frame, series: &[&Series], height: f32) {
         .x_grid_spacer(|input| marks(&input, 1.0))
         .y_grid_spacer(|input| marks(&input, 0.0))
         .grid_spacing(4.0..=1500.0)
-        .label_formatter(|name, point| {
-            format!("{name}\n{} at generation {:.0}", wording::measure(point.y), point.x)
-                .trim()
-                .to_owned()
+        // Away from every line there is no name, and the height is only the pointer's.
+        .label_formatter(|name, point| match name {
+            "" => format!("generation {:.0}", point.x),
+            _ => format!("{name}\n{} at generation {:.0}", wording::measure(point.y), point.x),
         });
     plot.show(ui, |plot| {
         for series in series {

@@ -47,6 +47,22 @@ pub(crate) trait Vector: Pod {
         result
     }
 
+    /// Each byte, which must be below 32, plus all before it. The sums wrap around. Every byte of
+    /// `before` holds the sum of earlier vectors, to which this one is added.
+    #[inline(always)]
+    fn accumulate_bytes(mut self, before: &mut Self) -> Self {
+        const ONES: u64 = u64::MAX / 255;
+        const TOPS: u64 = ONES << 7;
+        let mut earlier = before.words()[0];
+        for word in self.words_mut() {
+            let own = u64::from_le(*word).wrapping_mul(ONES);
+            let sums = ((own & !TOPS) + (earlier & !TOPS)) ^ ((own ^ earlier) & TOPS);
+            (*word, earlier) = (sums.to_le(), (sums >> 56) * ONES);
+        }
+        *before = Self::splat(earlier);
+        self
+    }
+
     /// Moves each 32-bit half of a lane to the next higher place, and the last to the first.
     #[inline(always)]
     fn rotate_halves_up(mut self) -> Self {
@@ -93,7 +109,9 @@ pub(crate) trait Vector: Pod {
     #[inline(always)]
     fn add3(a: Self, b: Self, c: Self) -> (Self, Self) {
         if Self::HAS_TERNARY {
-            return (Self::ternary::<0x96>(a, b, c), Self::ternary::<0xe8>(a, b, c));
+            // The instruction overwrites an operand. Taking the carry from the sum spares a copy.
+            let sum = Self::ternary::<0x96>(a, b, c);
+            return (sum, Self::ternary::<0x8e>(sum, b, c));
         }
         let odd = a.xor(b);
         (odd.xor(c), a.and(b).or(odd.and(c)))

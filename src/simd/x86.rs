@@ -48,6 +48,9 @@ macro_rules! intrinsics {
     )+};
 }
 
+/// For a shuffle that fills a word with byte 7.
+const SEVENTH: i64 = 0x0707_0707_0707_0707;
+
 instruction_set!(HasAvx2, Avx2(__m256i), ["avx2", "bmi1", "bmi2", "popcnt"]);
 instruction_set!(
     HasAvx512,
@@ -67,6 +70,24 @@ impl Vector for Avx2 {
         fn shl(self, bits: u32) = _mm256_sllv_epi64(self.0, _mm256_set1_epi64x(bits.into()));
         fn shr(self, bits: u32) = _mm256_srlv_epi64(self.0, _mm256_set1_epi64x(bits.into()));
         fn where_nonzero(self, test: Self) = _mm256_andnot_si256(_mm256_cmpeq_epi64(test.0, _mm256_setzero_si256()), self.0);
+    }
+
+    #[inline(always)]
+    fn accumulate_bytes(self, before: &mut Self) -> Self {
+        // SAFETY: as for the intrinsics.
+        unsafe {
+            let sums = _mm256_add_epi8(self.0, _mm256_slli_epi64::<8>(self.0));
+            let sums = _mm256_add_epi8(sums, _mm256_slli_epi64::<16>(sums));
+            let sums = _mm256_add_epi8(sums, _mm256_slli_epi64::<32>(sums));
+            let lower = _mm256_set_epi64x(SEVENTH, -1, SEVENTH, -1);
+            let sums = _mm256_add_epi8(sums, _mm256_shuffle_epi8(sums, lower));
+            let halves = _mm256_shuffle_epi8(sums, _mm256_set1_epi8(15));
+            let earlier =
+                _mm256_add_epi8(before.0, _mm256_permute2x128_si256::<0x08>(halves, halves));
+            let both = _mm256_add_epi8(halves, _mm256_permute2x128_si256::<0x01>(halves, halves));
+            before.0 = _mm256_add_epi8(before.0, both);
+            Self(_mm256_add_epi8(sums, earlier))
+        }
     }
 
     #[inline(always)]
@@ -100,6 +121,25 @@ impl Vector for Avx512 {
         fn shr(self, bits: u32) = _mm512_srlv_epi64(self.0, _mm512_set1_epi64(bits.into()));
         fn where_nonzero(self, test: Self) = _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(test.0, test.0), self.0);
         fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) = _mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0);
+    }
+
+    #[inline(always)]
+    fn accumulate_bytes(self, before: &mut Self) -> Self {
+        // SAFETY: as for the intrinsics.
+        unsafe {
+            let sums = _mm512_add_epi8(self.0, _mm512_slli_epi64::<8>(self.0));
+            let sums = _mm512_add_epi8(sums, _mm512_slli_epi64::<16>(sums));
+            let sums = _mm512_add_epi8(sums, _mm512_slli_epi64::<32>(sums));
+            let lower = _mm512_set4_epi64(SEVENTH, -1, SEVENTH, -1);
+            let sums = _mm512_add_epi8(sums, _mm512_shuffle_epi8(sums, lower));
+            let (quarters, zero) =
+                (_mm512_shuffle_epi8(sums, _mm512_set1_epi8(15)), _mm512_setzero_si512());
+            let pairs = _mm512_add_epi8(quarters, _mm512_alignr_epi64::<6>(quarters, zero));
+            let through = _mm512_add_epi8(pairs, _mm512_alignr_epi64::<4>(pairs, zero));
+            let earlier = _mm512_add_epi8(before.0, _mm512_sub_epi8(through, quarters));
+            before.0 = _mm512_add_epi8(before.0, _mm512_shuffle_i64x2::<0xff>(through, through));
+            Self(_mm512_add_epi8(sums, earlier))
+        }
     }
 
     #[inline(always)]

@@ -20,8 +20,10 @@ impl Index {
     }
 
     fn with_size(size: usize) -> Index {
-        let slots = vec![0; size];
+        let mut slots = Vec::with_capacity(size);
         ask_for_huge_pages(&slots);
+        // A fresh page that is read before it is written would fault twice.
+        slots.resize(size, 0);
         Index { slots, shift: 32 - size.ilog2(), room: size / 2 }
     }
 

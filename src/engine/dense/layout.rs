@@ -10,9 +10,9 @@ use crate::base::Rect;
 use crate::kernel::circuit::Orientation;
 
 /// The most generations in one pass over the grid.
-const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 16;
 /// Up to this size both generations stay in a near cache, and deeper passes only add overhead.
-const CACHED_BITS: usize = 1 << 22;
+const CACHED_BITS: usize = 1 << 21;
 /// Rows shorter than this spend much of their time at their ends.
 const NARROW: usize = 768;
 

@@ -1,16 +1,23 @@
 //! One pass down the lines of a grid, which advances it by several generations.
 //!
-//! As soon as three lines of one generation exist, the middle one is taken to the next. Only three
-//! lines of each generation in between are kept, so they stay in the cache however large the grid
-//! is, and memory is read and written once a pass.
+//! A band of a few lines is taken through all the generations, and then the next band. Each
+//! generation in between keeps only its last two lines, so memory is read and written once a pass.
+//! A new line goes where one has just become useless, which is still in the first-level cache.
+
+use std::mem::take;
+
+use smallvec::SmallVec;
 
 use super::edges::{Edges, LineEnds};
-use super::layout::Layout;
+use super::layout::{Layout, MAX_DEPTH};
 use crate::kernel::bits::BitKernel;
 use crate::simd::{Job, Vector, Words};
 
 /// Few enough to be still in the first-level cache when their ends are filled in.
 const BLOCK_VECTORS: usize = 192;
+/// What a band and the three lines that work on it may take of that cache.
+const BAND_BYTES: usize = 30 << 10;
+const MOST_IN_BAND: usize = 8;
 
 pub(super) struct Refresh<'a> {
     pub layout: &'a Layout,
@@ -53,8 +60,10 @@ impl Job for Pass<'_> {
             &self.source[layout.line_start(first as isize - generations as isize)..],
         );
         let target: &mut [V] = bytemuck::cast_slice_mut(self.target);
-        let between = 3 * length * (generations - 1);
-        let (rings, scratch) = self
+        let in_band =
+            (BAND_BYTES / size_of::<V>() / length).saturating_sub(3).clamp(1, MOST_IN_BAND);
+        let between = if generations == 1 { 0 } else { (2 * generations - 1 + in_band) * length };
+        let (pool, scratch) = self
             .scratch
             .at_least::<V>(between + kernels[0].scratch_vectors().max(kernels[1].scratch_vectors()))
             .split_at_mut(between);
@@ -73,35 +82,46 @@ impl Job for Pass<'_> {
         }
 
         // Each generation has two lines fewer than the one before, and starts two rounds later.
-        let mut slots = [0, length, 2 * length];
-        for round in 0..target.len() / length + 2 * (generations - 1) {
-            let (above, rest) = source[round * length..].split_at(length);
-            let (middle, rest) = rest.split_at(length);
-            let mut lines = [above, middle, &rest[..length]];
-            let mut rings = &mut *rings;
-            let mut number = (first + round + 1) as isize - generations as isize;
-            for done in 0..generations.min(round / 2 + 1) {
-                let is_last = rings.is_empty();
-                let (ring, rest) = rings.split_at_mut(if is_last { 0 } else { 3 * length });
-                let output = if is_last {
-                    &mut target[(number as usize - first) * length..]
-                } else {
-                    &mut ring[slots[2]..]
-                };
-                let output = &mut output[..length];
-                kernels[done % 2].step_line(lines, output, scratch);
-                ends.finish(output, number);
-                if is_last {
-                    break;
+        let rounds = target.len() / length + 2 * (generations - 1);
+        let (mut spare, pool) = pool.split_at_mut(length);
+        let mut pool: SmallVec<[&mut [V]; 2 * MAX_DEPTH + MOST_IN_BAND]> =
+            pool.chunks_exact_mut(length).collect();
+        let (band, kept) = pool.split_at_mut(in_band);
+        for start in (0..rounds).step_by(in_band) {
+            let mut kept = kept.as_chunks_mut().0.iter_mut();
+            for done in 0..generations {
+                // The first generation reads the grid itself.
+                let mut pair = if done == 0 { None } else { kept.next() };
+                let [mut above, mut middle] = pair.as_deref_mut().map(take).unwrap_or_default();
+                for (round, slot) in (start..rounds).zip(&mut *band) {
+                    let below = take(slot);
+                    if let Some(line) = round.checked_sub(2 * done) {
+                        let lines = match done {
+                            0 => [
+                                &source[round * length..],
+                                &source[(round + 1) * length..],
+                                &source[(round + 2) * length..],
+                            ],
+                            _ => [&*above, &*middle, &*below],
+                        };
+                        let is_last = done + 1 == generations;
+                        let output =
+                            if is_last { &mut target[line * length..] } else { &mut *spare };
+                        let lines = [&lines[0][..length], &lines[1][..length], &lines[2][..length]];
+                        kernels[done % 2].step_line(lines, &mut output[..length], scratch);
+                        let number = (first + line + done + 1) as isize - generations as isize;
+                        ends.finish(&mut output[..length], number);
+                    }
+                    if done == 0 {
+                        (*slot, spare) = (spare, below);
+                    } else {
+                        (*slot, spare, above, middle) = (spare, above, middle, below);
+                    }
                 }
-                lines = [
-                    &ring[slots[0]..][..length],
-                    &ring[slots[1]..][..length],
-                    &ring[slots[2]..][..length],
-                ];
-                (rings, number) = (rest, number - 1);
+                if let Some(pair) = pair {
+                    *pair = [above, middle];
+                }
             }
-            slots = [slots[1], slots[2], slots[0]];
         }
     }
 }

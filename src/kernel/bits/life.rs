@@ -4,33 +4,39 @@ use crate::simd::Vector;
 
 /// The three cells across the lines at each position.
 pub(super) trait Columns<V> {
-    /// The same, cut to `length` positions, which lets the compiler drop the bounds checks.
-    fn truncated(self, length: usize) -> Self;
     fn at(&self, position: usize) -> [V; 3];
+    /// Those from position 2 on, in whole fours. This way they need no bounds checks.
+    fn fours(&self) -> impl Iterator<Item = impl Columns<V>>;
+}
+
+#[inline(always)]
+fn fours<V>(line: &[V]) -> impl Iterator<Item = &[V]> {
+    line[2..].as_chunks::<4>().0.iter().map(|four| &four[..])
 }
 
 impl<V: Vector> Columns<V> for [&[V]; 3] {
     #[inline(always)]
-    fn truncated(self, length: usize) -> Self {
-        [&self[0][..length], &self[1][..length], &self[2][..length]]
+    fn at(&self, position: usize) -> [V; 3] {
+        [self[0][position], self[1][position], self[2][position]]
     }
 
     #[inline(always)]
-    fn at(&self, position: usize) -> [V; 3] {
-        [self[0][position], self[1][position], self[2][position]]
+    fn fours(&self) -> impl Iterator<Item = impl Columns<V>> {
+        let lines = fours(self[0]).zip(fours(self[1])).zip(fours(self[2]));
+        lines.map(|((first, center), last)| [first, center, last])
     }
 }
 
 /// Rows of cells, whose west and east neighbours are the next bits of the same word.
 impl<V: Vector> Columns<V> for &[V] {
     #[inline(always)]
-    fn truncated(self, length: usize) -> Self {
-        &self[..length]
+    fn at(&self, position: usize) -> [V; 3] {
+        [self[position].shl(1), self[position], self[position].shr(1)]
     }
 
     #[inline(always)]
-    fn at(&self, position: usize) -> [V; 3] {
-        [self[position].shl(1), self[position], self[position].shr(1)]
+    fn fours(&self) -> impl Iterator<Item = impl Columns<V>> {
+        fours(self)
     }
 }
 
@@ -58,20 +64,22 @@ pub(super) trait CountingRule {
     #[inline(always)]
     fn step<V: Vector>(&self, columns: impl Columns<V>, output: &mut [V]) {
         let length = output.len();
-        let columns = columns.truncated(length);
         let (mut before, mut here) = (Column::new(columns.at(0)), Column::new(columns.at(1)));
-        // The second of each two cells is taken in the mirror, so that both start from the same
-        // two columns, and the compiler shares that work.
-        let mut position = 2;
-        while position < length - 1 {
-            let (after, last) =
-                (Column::new(columns.at(position)), Column::new(columns.at(position + 1)));
-            output[position - 1] = self.next(&before, &here, &after);
-            output[position] = self.next(&last, &after, &here);
-            (before, here, position) = (after, last, position + 2);
+        let (groups, rest) = output[1..length - 1].as_chunks_mut::<4>();
+        for (cells, four) in groups.iter_mut().zip(columns.fours()) {
+            // The second of each two cells is taken in the mirror, so that both start from the same
+            // two columns, and the compiler shares that work.
+            for pair in [0, 2] {
+                let (after, last) = (Column::new(four.at(pair)), Column::new(four.at(pair + 1)));
+                cells[pair] = self.next(&before, &here, &after);
+                cells[pair + 1] = self.next(&last, &after, &here);
+                (before, here) = (after, last);
+            }
         }
-        if position < length {
-            output[position - 1] = self.next(&before, &here, &Column::new(columns.at(position)));
+        for (position, cell) in (length - rest.len()..).zip(rest) {
+            let after = Column::new(columns.at(position));
+            *cell = self.next(&before, &here, &after);
+            (before, here) = (here, after);
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::base::{Grid, Result};
 use crate::kernel::rows::{self, Input, Row, RowKernel};
 use crate::rule::ir::{Formula, Source};
 use crate::rule::{Offset, Place, Rule, Surroundings};
-use crate::simd::Backend;
 use crate::simd::lanes::CHUNK;
+use crate::simd::{Backend, Vector};
 
 pub(super) struct ByFormula {
     rule: Rule,
@@ -50,7 +50,7 @@ impl ByFormula {
     }
 
     #[inline(always)]
-    pub fn step(
+    pub fn step<V: Vector>(
         &self,
         task: Task<'_>,
         seed: u64,
@@ -67,7 +67,7 @@ impl ByFormula {
                     Input::Total(_) => Term::State,
                     Input::Row { .. } => continue,
                 };
-                let with_center = running.row(&source, self.formula.neighborhood(), term, row);
+                let with_center = running.row::<V>(&source, self.formula.neighborhood(), term, row);
                 sums.resize(source.width + 2 * CHUNK, 0);
                 for ((sum, all), &state) in
                     sums.iter_mut().zip(with_center).zip(source.row(row, Offset::CENTER))

@@ -249,12 +249,12 @@ impl Job for Step<'_> {
     fn run<V: Vector>(self) -> Result<()> {
         let Step { code, seed, task, scratch } = self;
         match code {
-            Code::Stages(stages) => return stages.step(task, seed, &mut scratch.stages),
-            Code::Rows(rows) => return rows.step(task, seed, &mut scratch.rows),
+            Code::Stages(stages) => return stages.step::<V>(task, seed, &mut scratch.stages),
+            Code::Rows(rows) => return rows.step::<V>(task, seed, &mut scratch.rows),
             Code::Intervals(rule) => match rule.width() {
-                Width::Small => rule.step(task, &mut scratch.small),
-                Width::Narrow => rule.step(task, &mut scratch.narrow),
-                Width::Wide => rule.step(task, &mut scratch.wide),
+                Width::Small => rule.step::<V, _, _>(task, &mut scratch.small),
+                Width::Narrow => rule.step::<V, _, _>(task, &mut scratch.narrow),
+                Width::Wide => rule.step::<V, _, _>(task, &mut scratch.wide),
             },
             Code::Lookup(table) => table.step(task, &mut scratch.indices),
             Code::Listed(listed) => return listed::step(listed, task),

@@ -6,6 +6,7 @@ use super::{Padded, Task};
 use crate::base::Result;
 use crate::base::random::RowDraws;
 use crate::rule::{Offset, Place};
+use crate::simd::Vector;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -19,7 +20,7 @@ pub(super) struct Scratch {
 
 impl Stages {
     #[inline(always)]
-    pub fn step(&self, task: Task<'_>, seed: u64, scratch: &mut Scratch) -> Result<()> {
+    pub fn step<V: Vector>(&self, task: Task<'_>, seed: u64, scratch: &mut Scratch) -> Result<()> {
         let Task { source, target, target_stride, origin: (left, top), generation, .. } = task;
         let Scratch { indices, answers, counted, windows, sums } = scratch;
         indices.resize(source.width, 0);
@@ -33,7 +34,7 @@ impl Stages {
                     Ask::State(offset) => then.apply(indices, source.row(y, *offset)),
                     Ask::Window(term) => {
                         let with_center = window
-                            .row(&source, &self.neighborhood, *term, y)
+                            .row::<V>(&source, &self.neighborhood, *term, y)
                             .iter()
                             .zip(source.row(y, Offset::CENTER));
                         sums.resize(source.width, 0);

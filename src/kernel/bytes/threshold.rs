@@ -4,6 +4,7 @@ use super::Task;
 use super::window_sum::{Lane, Term, WindowSum};
 use crate::base::Lattice;
 use crate::rule::{Neighborhood, Offset, Threshold};
+use crate::simd::Vector;
 
 /// With more, looking the count up is faster than comparing it.
 const MAX_INTERVALS: usize = 12;
@@ -82,7 +83,7 @@ impl Intervals {
     }
 
     #[inline(always)]
-    pub fn step<Row: Lane, Sum: Lane + From<Row>>(
+    pub fn step<V: Vector, Row: Lane, Sum: Lane + From<Row>>(
         &self,
         task: Task<'_>,
         Scratch { windows: [window, other], counts: both }: &mut Scratch<Row, Sum>,
@@ -91,10 +92,10 @@ impl Intervals {
         let decayed = |state: u8| if state == 0 || state == last_state { 0 } else { state + 1 };
         let term = if self.states == 2 { Term::Bit } else { Term::OneIf(1) };
         for y in 0..task.source.height {
-            let mut counts = window.row(&task.source, &self.neighborhood, term, y);
+            let mut counts = window.row::<V>(&task.source, &self.neighborhood, term, y);
             if let Some(upturned) = &self.upturned {
                 let (others, first) = (
-                    other.row(&task.source, upturned, term, y),
+                    other.row::<V>(&task.source, upturned, term, y),
                     (task.origin.0 + task.origin.1) as usize ^ y,
                 );
                 both.clear();

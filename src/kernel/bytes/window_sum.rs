@@ -7,6 +7,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
 use super::Padded;
 use crate::rule::{Neighborhood, Offset};
+use crate::simd::Vector;
 
 /// How many sums are kept in registers while their terms are added.
 const BLOCK: usize = 128;
@@ -19,9 +20,29 @@ pub(super) trait Lane:
     fn of(value: usize) -> Self {
         Self::try_from(value).unwrap_or_default()
     }
+
+    /// Replaces each value with the sum of all up to it. Bytes must be below 32.
+    #[inline(always)]
+    fn accumulate<V: Vector>(blocks: &mut [[Self; BLOCK]]) {
+        let mut sum = Self::default();
+        for value in blocks.as_flattened_mut() {
+            sum = sum.wrapping_add(value);
+            *value = sum;
+        }
+    }
 }
 
-impl Lane for u8 {}
+impl Lane for u8 {
+    #[inline(always)]
+    fn accumulate<V: Vector>(blocks: &mut [[u8; BLOCK]]) {
+        let mut before = V::splat(0);
+        for bytes in blocks.as_flattened_mut().chunks_exact_mut(size_of::<V>()) {
+            let sums = bytemuck::pod_read_unaligned::<V>(bytes).accumulate_bytes(&mut before);
+            bytes.copy_from_slice(bytemuck::bytes_of(&sums));
+        }
+    }
+}
+
 impl Lane for u16 {}
 impl Lane for u32 {}
 
@@ -57,17 +78,15 @@ pub(super) struct WindowSum<Row, Sum> {
     shape: Option<(Neighborhood, usize)>,
     /// For each column, or each run in one: how far from a cell is what comes in, and what goes out.
     edges: Vec<[isize; 2]>,
-    /// For a square: the difference in each column, then its sums over 4 columns, over 16 and so on.
-    runs: Vec<Row>,
-    /// Where in those the runs start that make up a side.
-    pieces: Vec<usize>,
+    /// For a square: a block of zeros, then the difference in all the columns up to each.
+    totals: Vec<[Row; BLOCK]>,
     sums: Vec<Sum>,
 }
 
 impl<Row: Lane, Sum: Lane + From<Row>> WindowSum<Row, Sum> {
     /// The sum over each cell of row `y` and its neighbours. Rows must be asked for in order, from 0.
     #[inline(always)]
-    pub fn row(
+    pub fn row<V: Vector>(
         &mut self,
         source: &Padded<'_>,
         neighborhood: &Neighborhood,
@@ -81,14 +100,18 @@ impl<Row: Lane, Sum: Lane + From<Row>> WindowSum<Row, Sum> {
         let reach = neighborhood.range() as i32;
         if neighborhood.is_a_square() {
             for dy in if y == 0 { -reach } else { reach }..=reach {
-                let row =
-                    |dy| source.run(y, Offset::new(-reach, dy), source.width + 2 * reach as usize);
-                self.slide_square(
-                    row(dy),
-                    (y > 0).then(|| row(-reach - 1)),
-                    2 * reach as usize + 1,
-                    term,
-                );
+                let start = |dy: i32| {
+                    let distance = dy as isize * source.stride as isize - reach as isize;
+                    source.index(0, y).wrapping_add_signed(distance)
+                };
+                let rows = (start(dy), (y > 0).then(|| start(-reach - 1)));
+                // The same code twice, so that the commonest term costs nothing.
+                match term {
+                    Term::Bit => {
+                        self.slide_square::<V>(source.cells, rows, reach as usize, Term::Bit)
+                    }
+                    _ => self.slide_square::<V>(source.cells, rows, reach as usize, term),
+                }
             }
         } else if y == 0 {
             self.start(source, neighborhood, term);
@@ -142,45 +165,47 @@ impl<Row: Lane, Sum: Lane + From<Row>> WindowSum<Row, Sum> {
         }
     }
 
-    /// The side is put together from runs of 1, 4, 16 and so on. That is a few vector passes at any
-    /// range, and faster than one sliding sum, whose additions each wait for the one before.
+    /// The rows that start at `entering` and `leaving` come in and go out. The change along a side
+    /// is the difference of two running totals, which costs the same at any range.
     #[inline(always)]
-    fn slide_square(&mut self, entering: &[u8], leaving: Option<&[u8]>, side: usize, term: Term) {
-        let levels = (side / 3).max(1).ilog(4) as usize + 1;
-        let used = (self.sums.len() + side).next_multiple_of(BLOCK);
-        let room = used + side;
-        self.runs.resize(levels * room, Row::default());
+    fn slide_square<V: Vector>(
+        &mut self,
+        cells: &[u8],
+        (entering, leaving): (usize, Option<usize>),
+        reach: usize,
+        term: Term,
+    ) {
+        let blocks = (self.sums.len() + 2 * reach).div_ceil(BLOCK);
+        self.totals.resize(1 + blocks, [Row::default(); BLOCK]);
         let most = Row::of(term.most());
-        match leaving {
-            Some(leaving) => {
-                for ((run, &new), &old) in self.runs.iter_mut().zip(entering).zip(leaving) {
-                    *run = most.wrapping_add(&term.of(new)).wrapping_sub(&term.of(old));
+        for (block, change) in self.totals[1..].iter_mut().enumerate() {
+            let [first_spare, second_spare] = &mut [None; 2];
+            let start = |row: usize| cells.len().min(row + block * BLOCK);
+            let new = block_at(cells, start(entering), first_spare);
+            let mut all = [most; BLOCK];
+            for x in 0..BLOCK {
+                all[x] = all[x].wrapping_add(&term.of(new[x]));
+            }
+            if let Some(leaving) = leaving {
+                let old = block_at(cells, start(leaving), second_spare);
+                for x in 0..BLOCK {
+                    all[x] = all[x].wrapping_sub(&term.of(old[x]));
                 }
             }
-            None => {
-                for (run, &new) in self.runs.iter_mut().zip(entering) {
-                    *run = most.wrapping_add(&term.of(new));
-                }
-            }
+            *change = all;
         }
-        for level in 1..levels {
-            let (shorter, longer) = self.runs[(level - 1) * room..].split_at_mut(room);
-            let length = 1 << (2 * level - 2);
-            for (block, runs) in longer[..used].as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-                *runs = total(&shorter[block * BLOCK..], &[0, length, 2 * length, 3 * length]);
+        Row::accumulate::<V>(&mut self.totals[1..]);
+        let (totals, bias) = (self.totals.as_flattened(), Row::of((2 * reach + 1) * term.most()));
+        let before = totals[BLOCK - 1..].as_chunks::<BLOCK>().0;
+        let through = totals[BLOCK + 2 * reach..].as_chunks::<BLOCK>().0;
+        for ((sums, before), through) in
+            self.sums.as_chunks_mut().0.iter_mut().zip(before).zip(through)
+        {
+            let mut change = *through;
+            for x in 0..BLOCK {
+                change[x] = change[x].wrapping_sub(&before[x]);
             }
-        }
-        self.pieces.clear();
-        let mut done = 0;
-        for level in (0..levels).rev() {
-            while done + (1 << (2 * level)) <= side {
-                self.pieces.push(level * room + done);
-                done += 1 << (2 * level);
-            }
-        }
-        let bias = Row::of(side * term.most());
-        for (block, sums) in self.sums.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-            apply(sums, &total(&self.runs[block * BLOCK..], &self.pieces), bias);
+            apply(sums, &change, bias);
         }
     }
 }
@@ -207,19 +232,6 @@ fn block_at<'a>(
         std::array::from_fn(|x| cells.get(x).copied().unwrap_or(0))
     }
     cells[start..].first_chunk().unwrap_or_else(|| spare.insert(filled_up(&cells[start..])))
-}
-
-/// The sum of the blocks that start at `starts`.
-#[inline(always)]
-fn total<T: Lane>(values: &[T], starts: &[usize]) -> [T; BLOCK] {
-    let mut sums = [T::default(); BLOCK];
-    for &start in starts {
-        let values = &values[start..][..BLOCK];
-        for x in 0..BLOCK {
-            sums[x] = sums[x].wrapping_add(&values[x]);
-        }
-    }
-    sums
 }
 
 #[inline(always)]

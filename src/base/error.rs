@@ -212,6 +212,7 @@ pub(crate) fn nearest<S: AsRef<str>>(
     let allowed = typed.len().div_ceil(3);
     let mut near: Vec<_> = candidates
         .into_iter()
+        .filter(|name| name.as_ref().chars().count().abs_diff(typed.chars().count()) <= allowed)
         .map(|name| (strsim::osa_distance(&typed, &name.as_ref().to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
         .collect();

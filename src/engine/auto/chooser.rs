@@ -3,8 +3,8 @@
 //! Each grid has a steady engine, whose cost per tile hardly depends on the pattern, and a
 //! specialist, which is far faster on some patterns and far slower on others: dense and sparse on a
 //! finite grid, sparse and HashLife on the plane. A run is timed in turns. The specialist gets one
-//! when that would cost little beside the work ahead, and keeps the run for as long as it beats what
-//! the steady engine would do. Timing decides only the engine, never a cell.
+//! when that would cost little beside the work ahead, and keeps the run until it has fallen too far
+//! behind what the steady engine would do. Timing decides only the engine, never a cell.
 
 use std::time::{Duration, Instant};
 
@@ -22,13 +22,19 @@ const SHORTEST_TURN: f64 = 0.002;
 const GENEROUS_TURN: f64 = 0.25;
 /// Roughly what moving a tile to another engine takes.
 const MOVE_PER_TILE: f64 = 3e-6;
+/// Roughly what building the kernel of a table of many states takes.
+const BUILD_FOR_A_TABLE: f64 = 0.01;
 /// What a generation of a tile is assumed to take until that has been measured: under a rule that
 /// reads a bit of each neighbour, and under a table of many states.
 const STEP_PER_TILE: [f64; 2] = [1e-7, 1e-5];
 /// A pattern with fewer cells in its average tile is a design, and no soup.
 const THIN: u64 = 512;
+/// With no more cells than this many thin tiles, it is not worth a kernel even if it is a soup.
+const FEW_TILES: usize = 32;
 /// The share of a run that may go to turns that do not pay.
 const STAKE: f64 = 1.0 / 16.0;
+/// The same for a design, on which HashLife is seldom half as fast as tiles and often 20 times.
+const STAKE_ON_A_DESIGN: f64 = 1.0 / 3.0;
 /// Smaller finite grids gain too little from skipping to repay reading the clock.
 const FEWEST_TILES: u128 = 32;
 /// How many places of a finite grid are watched to see if it has settled, and how many tiles at each.
@@ -41,9 +47,10 @@ pub(in crate::engine) struct Chooser {
     specialist: EngineKind,
     step_per_tile: f64,
     turn: Turn,
-    /// Stepping time in all, and since the run last moved to the specialist.
+    /// Stepping time in all.
     total: f64,
-    visit: f64,
+    /// How far the specialist has fallen behind since it last was ahead.
+    loss: f64,
 }
 
 #[derive(Default)]
@@ -73,7 +80,7 @@ impl Chooser {
                 step_per_tile: STEP_PER_TILE[usize::from(is_a_large_table(factory))],
                 turn,
                 total: 0.0,
-                visit: 0.0,
+                loss: 0.0,
             })
     }
 
@@ -81,9 +88,9 @@ impl Chooser {
     /// a large table would fill many slow tiles with little.
     pub fn starts_on_hashlife(&self, factory: &Factory, pattern: &Pattern) -> bool {
         let is_thin = || {
-            pattern
-                .flatten(0)
-                .is_ok_and(|cells| cells.population() < THIN * cells.tiles().count() as u64)
+            pattern.flatten(0).is_ok_and(|cells| {
+                cells.population() < THIN * cells.tiles().count().max(FEW_TILES) as u64
+            })
         };
         self.specialist == EngineKind::HashLife
             && (pattern.is_tree() || is_a_large_table(factory) && is_thin())
@@ -113,7 +120,6 @@ impl Chooser {
             self.turn.generations += generation.saturating_sub(&before).to_f64();
             self.turn.used += elapsed;
             self.total += elapsed;
-            self.visit += elapsed;
             if let Err(error) = outcome {
                 let may_fit_elsewhere =
                     error.kind() == ErrorKind::MemoryLimit && engine.kind() == self.specialist;
@@ -147,11 +153,21 @@ impl Chooser {
             self.step_per_tile = used / generations / tiles;
         }
         let (steady_step, moving) = (self.step_per_tile * tiles, MOVE_PER_TILE * tiles);
+        if !is_steady && !is_warm_up {
+            self.loss = (self.loss + used - generations * steady_step).max(0.0);
+        }
         // A run that comes in small pieces is assumed to go on for as long again.
-        let ahead = (steady_step * target.saturating_sub(generation).to_f64()).max(self.total);
-        let patience = (STAKE * ahead).min(GENEROUS_TURN.max(self.total / 4.0));
-        let trial =
-            if is_finite { 3.0 * HALO as f64 * steady_step } else { patience.max(2.0 * moving) };
+        let asked = steady_step * target.saturating_sub(generation).to_f64();
+        let ahead = asked.max(self.total);
+        let is_a_design = !is_finite && engine.population().to_f64() < THIN as f64 * tiles;
+        let stake = (STAKE * ahead).max(if is_a_design { STAKE_ON_A_DESIGN * asked } else { 0.0 });
+        let leaving = moving + if is_a_large_table(factory) { BUILD_FOR_A_TABLE } else { 0.0 };
+        let (patience, trial) = if is_finite {
+            (0.0, 3.0 * HALO as f64 * steady_step)
+        } else {
+            let patience = stake.min(GENEROUS_TURN.max(self.total / 4.0)).max(2.0 * leaving);
+            (patience, patience - if is_steady { 0.0 } else { self.loss })
+        };
 
         let mut length = trial;
         if is_steady {
@@ -161,21 +177,21 @@ impl Chooser {
                         && is_settled(factory, &mut **engine, generation, target, cancel)?
                 }
                 // The first moments of a large pattern say little about its pace.
-                false => self.total > 4.0 * moving && STAKE * ahead > 2.0 * moving + SHORTEST_TURN,
+                false => self.total > 4.0 * moving && stake > 2.0 * moving + SHORTEST_TURN,
             };
             if is_promising && move_to(self.specialist, factory, engine).is_ok() {
-                (self.visit, self.turn.is_warm_up) = (2.0 * moving, is_finite);
+                (self.loss, self.turn.is_warm_up) = (0.0, is_finite);
             } else {
-                length = (self.total / 2.0).max(4.0 * SHORTEST_TURN);
+                length = (self.total / 2.0).max(SHORTEST_TURN);
             }
-        } else if !is_warm_up
-            && used > generations * steady_step
-            && ahead > 4.0 * moving
+        } else if self.loss > patience
+            && ahead > 4.0 * leaving
             && move_to(self.steady, factory, engine).is_ok()
         {
             // If the steady engine would take ages, the specialist is the only hope, and is soon tried again.
             let is_hopeless = !is_finite && STAKE * STAKE * ahead > self.total;
-            length = self.visit * if is_hopeless { 3.0 } else { 1.0 / STAKE };
+            let wasted = self.loss + 2.0 * moving + if is_finite { trial } else { 0.0 };
+            length = wasted * if is_hopeless { 3.0 } else { 1.0 / STAKE };
         }
         self.turn.length = length.clamp(SHORTEST_TURN, 3600.0);
         Ok(())
@@ -265,12 +281,12 @@ mod tests {
     }
 
     #[test]
-    fn the_specialist_keeps_a_run_only_while_it_is_faster() {
+    fn the_specialist_keeps_a_run_until_it_has_fallen_far_behind() {
         use EngineKind::{Dense, HashLife, Sparse};
         let blinker = || (5..8).map(|x| (x, 5, 1)).collect();
         let (usual, fast, slow) = ((0.01, 100.0), (0.01, 1e4), (0.01, 1.0));
-        let plane = choices("Life", Grid::UNBOUNDED, blinker(), &[usual, fast, slow]);
-        assert_eq!(plane, [HashLife, HashLife, Sparse]);
+        let plane = choices("Life", Grid::UNBOUNDED, blinker(), &[usual, fast, slow, (1.0, 1.0)]);
+        assert_eq!(plane, [HashLife, HashLife, HashLife, Sparse]);
 
         // The first turn on tiles is not held against them.
         let torus = Grid::new(Topology::Torus, 512, 512).unwrap();

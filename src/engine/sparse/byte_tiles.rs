@@ -1,7 +1,7 @@
 //! Tiles of bytes, stepped one generation at a time.
 
 use super::tile_map::{TileInfo, TileMap};
-use super::tiling::{Outcome, Share, Stride, Tiling};
+use super::tiling::{Outcome, Part, Share, Stride, Tiling};
 use crate::base::set_bits;
 use crate::base::{Padded, Result};
 use crate::cells::plane_of_bytes;
@@ -27,7 +27,7 @@ impl ByteTiles {
         ByteTiles { kernel, rule: rule.clone(), is_deterministic: rule.is_deterministic(), side }
     }
 
-    /// Copies a tile and the `margin` cells around it to `window`.
+    /// Copies a tile's awake rows and the `margin` cells around them to their places in `window`.
     fn gather(&self, map: &TileMap<u8>, tile: &TileInfo, margin: usize, window: &mut Vec<u8>) {
         let size = |direction: usize| map.tiles[tile.around[direction] as usize].rect;
         let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
@@ -39,10 +39,13 @@ impl ByteTiles {
             for (from_y, to_y, rows) in
                 pieces(direction / 3, size(direction).height as usize, height, margin)
             {
+                let first = tile.awake_rows[0].saturating_sub(to_y);
+                let wanted =
+                    first..rows.min((tile.awake_rows[1] + 2 * margin).saturating_sub(to_y));
                 for (from_x, to_x, columns) in
                     pieces(direction % 3, size(direction).width as usize, width, margin)
                 {
-                    for row in 0..rows {
+                    for row in wanted.clone() {
                         let source = &cells[(from_y + row) * self.side + from_x..][..columns];
                         window[(to_y + row) * stride + to_x..][..columns].copy_from_slice(source);
                     }
@@ -71,6 +74,14 @@ fn pieces(
         (from, to) = (0, to + piece.2);
         (piece.2 > 0).then_some(piece)
     })
+}
+
+fn live_cells(rows: &[u8]) -> u32 {
+    let live = |cells: &[u8; 128]| {
+        u32::from(cells.iter().map(|&state| u8::from(state != 0)).fold(0, u8::wrapping_add))
+    };
+    let (blocks, rest) = rows.as_chunks();
+    blocks.iter().map(live).sum::<u32>() + rest.iter().filter(|&&state| state != 0).count() as u32
 }
 
 impl Tiling for ByteTiles {
@@ -121,18 +132,20 @@ impl Tiling for ByteTiles {
         {
             let tile = &map.tiles[slot as usize];
             self.gather(map, tile, margin, window);
-            let (width, height) = (tile.rect.width as usize, tile.rect.height as usize);
+            let (width, [start, end]) = (tile.rect.width as usize, tile.awake_rows);
             let Layout { stride, before: first, .. } = self.kernel.layout;
-            target.fill(0);
+            let awake = start * self.side..end * self.side;
+            target[awake.clone()].fill(0);
             // Rows out of reach of every cell stay empty.
             let is_used = |row: &usize| {
                 let cells = &window[first + row * stride - margin * stride - margin..]
                     [..width + 2 * margin];
                 cells.iter().fold(0, |all, state| all | state) != 0
             };
-            let rows = 0..height + 2 * margin;
+            let rows = start..end + 2 * margin;
             if let Some((top, last)) = rows.clone().find(is_used).zip(rows.rev().find(is_used)) {
-                let (top, bottom) = (top.saturating_sub(2 * margin), (last + 1).min(height));
+                let (top, bottom) =
+                    (top.saturating_sub(2 * margin).max(start), (last + 1).min(end));
                 let source = Padded {
                     cells: window,
                     first: first + top * stride,
@@ -147,21 +160,25 @@ impl Tiling for ByteTiles {
                     scratch,
                 )?;
             }
-            *outcome = self.compare(map.words(slot), target);
+            let before = &map.words(slot)[awake.clone()];
+            let Outcome { changed, population } = self.compare(before, &target[awake]);
+            let lower = |[left, top, right, bottom]: Part| {
+                [left, top + start as u16, right, bottom + start as u16]
+            };
+            *outcome = Outcome {
+                changed: changed.map(lower),
+                population: tile.population + population - live_cells(before),
+            };
         }
         Ok(())
     }
 
     fn compare(&self, before: &[u8], after: &[u8]) -> Outcome {
-        let (mut population, mut rows) = (0, None);
+        let mut rows = None;
         let mut columns = [0u8; 1024];
         for (y, (before, after)) in
             before.chunks_exact(self.side).zip(after.chunks_exact(self.side)).enumerate()
         {
-            let live = |cells: &[u8; 64]| {
-                u32::from(cells.iter().map(|&state| u8::from(state != 0)).fold(0, u8::wrapping_add))
-            };
-            population += after.as_chunks().0.iter().map(live).sum::<u32>();
             if before != after {
                 columns
                     .iter_mut()
@@ -182,7 +199,7 @@ impl Tiling for ByteTiles {
             ]
             .map(|at| at as u16)
         });
-        Outcome { changed, population }
+        Outcome { changed, population: live_cells(after) }
     }
 
     fn get(&self, tile: &[u8], x: usize, y: usize) -> u8 {

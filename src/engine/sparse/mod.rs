@@ -77,7 +77,7 @@ impl<T: Tiling> Sparse<T> {
                 self.tiling.compare(self.map.words(tile_map::EMPTY), self.map.words(slot));
             population += u64::from(outcome.population);
             self.map.tiles[slot as usize].population = outcome.population;
-            self.map.wake(slot);
+            self.map.wake(slot, [0, i64::MAX]);
             outcome.changed.into_iter().for_each(|cells| self.map.wake_around(slot, cells, reach));
         }
         self.population = Some(population);
@@ -119,10 +119,12 @@ impl<T: Tiling> Sparse<T> {
     }
 
     fn commit(&mut self, reach: usize) {
+        let row_words = self.tiling.tile_words() / self.tiling.side();
         let fresh = self.fresh.chunks_exact(self.tiling.tile_words());
         for ((&slot, outcome), words) in self.stepping.iter().zip(&self.outcomes).zip(fresh) {
             let Some(changed) = outcome.changed else { continue };
-            self.map.words_mut(slot).copy_from_slice(words);
+            let rows = usize::from(changed[1]) * row_words..usize::from(changed[3]) * row_words;
+            self.map.words_mut(slot)[rows.clone()].copy_from_slice(&words[rows]);
             let before = std::mem::replace(
                 &mut self.map.tiles[slot as usize].population,
                 outcome.population,

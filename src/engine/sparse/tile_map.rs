@@ -18,6 +18,8 @@ pub(in crate::engine) struct TileInfo {
     /// Whether a plane ends at its left, top, right and bottom.
     pub walls: [bool; 4],
     pub population: u32,
+    /// The first row that may change when it is next stepped, and the first past those.
+    pub awake_rows: [usize; 2],
     is_awake: bool,
 }
 
@@ -167,8 +169,15 @@ impl<Word: Copy + Default> TileMap<Word> {
         let walls = [3, 1, 5, 7].map(|direction| self.neighbor(key, direction).is_none());
         let rect = area(self.axes, key);
         self.has_left_the_plane |= !self.rect.encloses(rect);
-        self.tiles[slot as usize] =
-            TileInfo { key, rect, around, walls, population: 0, is_awake: false };
+        self.tiles[slot as usize] = TileInfo {
+            key,
+            rect,
+            around,
+            walls,
+            population: 0,
+            awake_rows: [0; 2],
+            is_awake: false,
+        };
         self.link(around, slot);
         slot
     }
@@ -192,8 +201,14 @@ impl<Word: Copy + Default> TileMap<Word> {
         }
     }
 
-    pub fn wake(&mut self, slot: u32) {
-        if !std::mem::replace(&mut self.tiles[slot as usize].is_awake, true) {
+    /// The rows may reach past the tile.
+    pub fn wake(&mut self, slot: u32, [top, bottom]: [i64; 2]) {
+        let tile = &mut self.tiles[slot as usize];
+        let [top, bottom] = [top.max(0) as usize, bottom.min(tile.rect.height as i64) as usize];
+        if std::mem::replace(&mut tile.is_awake, true) {
+            tile.awake_rows = [tile.awake_rows[0].min(top), tile.awake_rows[1].max(bottom)];
+        } else {
+            tile.awake_rows = [top, bottom];
             self.awake.push(slot);
         }
     }
@@ -213,7 +228,10 @@ impl<Word: Copy + Default> TileMap<Word> {
                     EMPTY => self.neighbor(key, direction).map(|key| self.add(key)),
                     neighbor => Some(neighbor),
                 };
-                neighbor.into_iter().for_each(|neighbor| self.wake(neighbor));
+                let Some(neighbor) = neighbor else { continue };
+                let above = self.tiles[neighbor as usize].rect.height as i64;
+                let (offset, reach) = ([above, 0, -(rect.height as i64)][row], reach as i64);
+                self.wake(neighbor, [offset + top as i64 - reach, offset + bottom as i64 + reach]);
             }
         }
     }

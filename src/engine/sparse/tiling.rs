@@ -22,6 +22,7 @@ pub(in crate::engine) struct Outcome {
 }
 
 /// One thread's part of a pass: it fills in `fresh` and `outcomes` for each of `slots`.
+/// Of `fresh`, only the rows that changed are read.
 pub(in crate::engine) struct Share<'a, Word> {
     pub map: &'a TileMap<Word>,
     pub slots: &'a [u32],

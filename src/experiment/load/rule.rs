@@ -1,5 +1,6 @@
 //! From a RULE to a rule: a string, a name, a `.rule` file or a plugin.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -67,9 +68,15 @@ impl Loader<'_> {
         precedence: Precedence,
     ) -> Result<LoadedRule> {
         let (text, grid) = Grid::split_suffix(text)?;
-        let loaded = match rule_file(self.config, text, user)? {
+        // Reading a string builds its rule, which can take a while.
+        let parsed = OnceCell::new();
+        let is_a_string = || parsed.get_or_init(|| Rule::parse(text).ok()).is_some();
+        let loaded = match file_unless(is_a_string, self.config, text, user)? {
             Some(source) => self.rule_in(source, precedence)?,
-            None => LoadedRule::plain(parse_rule(self.config, text, user)?, text),
+            None => match parsed.into_inner().flatten() {
+                Some(rule) => LoadedRule::plain(rule, text),
+                None => LoadedRule::plain(parse_rule(self.config, text, user)?, text),
+            },
         };
         Ok(LoadedRule { grid: grid.or(loaded.grid), ..loaded })
     }
@@ -154,13 +161,22 @@ fn is_file_name(text: &str) -> bool {
 
 /// The file that a rule's name stands for. A rule string reads no files.
 pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<Option<Source>> {
+    file_unless(|| Rule::parse(text).is_ok(), config, text, user)
+}
+
+fn file_unless(
+    is_a_string: impl Fn() -> bool,
+    config: &Config,
+    text: &str,
+    user: &Location,
+) -> Result<Option<Source>> {
     if is_file_name(text) {
         let found = config.finder().find(text.trim(), FileKind::Rule, user);
         return found
             .or_else(|error| config.finder().try_golly(Path::new(text.trim()))?.ok_or(error))
             .map(Some);
     }
-    let may_be_path = text.contains('/') && !text.starts_with('/') && Rule::parse(text).is_err();
+    let may_be_path = text.contains('/') && !text.starts_with('/') && !is_a_string();
     if !may_be_path && !Rule::may_name_a_file(text) {
         return Ok(None);
     }
@@ -168,7 +184,7 @@ pub(crate) fn rule_file(config: &Config, text: &str, user: &Location) -> Result<
     let is_users_own = |source: &Source| !bundled::all().iter().any(|file| file.is_copy_of(source));
     let find = |name: &str| config.finder().try_find(Path::new(name), FileKind::Rule, user);
     let mut found = find(text.trim())?;
-    let is_unknown = Rule::parse(text).is_err();
+    let is_unknown = !is_a_string();
     let gives_way = is_unknown || is_only_an_alias(text);
     if found.is_none() && text.trim().contains(' ') && gives_way {
         found = find(&text.trim().replace(' ', "-"))?;

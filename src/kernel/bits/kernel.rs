@@ -1,7 +1,7 @@
 //! The fastest way to step one rule on bit planes.
 
 use super::life::{Conway, CountingRule, LifeLike};
-use crate::kernel::circuit::{self, Effort, Orientation};
+use crate::kernel::circuit::{self, Circuit, Effort, Orientation};
 use crate::kernel::planes_for;
 use crate::rule::{Rule, Table, Transition};
 use crate::simd::gates::{NativeCode, Program, Target};
@@ -10,11 +10,13 @@ use crate::simd::{Backend, Vector};
 /// After how many cell updates a kernel is worth tuning, and how hard. Each round costs about as
 /// much as the stepping before it, so short runs, such as a sweep's, pay for none.
 const TUNING_ROUNDS: [(u64, Effort); 3] =
-    [(1 << 22, Effort::Gates(60)), (1 << 28, Effort::Gates(600)), (1 << 33, Effort::Gates(10_000))];
+    [(1 << 24, Effort::Gates(60)), (1 << 29, Effort::Gates(600)), (1 << 33, Effort::Gates(10_000))];
 
 enum Code {
     Conway,
     LifeLike(LifeLike),
+    /// Until work is announced: many a run moves to another engine first.
+    Unbuilt(Circuit),
     Interpreted(Program),
     Native(NativeCode),
 }
@@ -31,25 +33,17 @@ pub(crate) struct BitKernel {
 impl BitKernel {
     /// `None` if the rule does not suit bit planes.
     pub fn new(rule: &Rule, orientation: Orientation, backend: Backend) -> Option<BitKernel> {
-        let mut scratch_vectors = 0;
         let code = match life_like(rule) {
             Some((0b1000, 0b1100)) => Code::Conway,
             Some((birth, survival)) => Code::LifeLike(LifeLike::new(birth, survival)),
-            None => {
-                let program = circuit::program(
-                    &circuit::from_rule(rule, orientation, Effort::Quick)?,
-                    Target::INTERPRETER,
-                );
-                scratch_vectors = program.scratch_vectors();
-                Code::Interpreted(program)
-            }
+            None => Code::Unbuilt(circuit::from_rule(rule, orientation, Effort::Quick)?),
         };
         Some(BitKernel {
             rule: rule.clone(),
             orientation,
             backend,
             code,
-            scratch_vectors,
+            scratch_vectors: 0,
             cell_updates: 0,
         })
     }
@@ -80,7 +74,7 @@ impl BitKernel {
         format!("{name}, {}", self.backend.simd().name())
     }
 
-    /// Announces work to come, so that the kernel can tune itself once that pays.
+    /// Must announce all work, so that the kernel can be built, and tuned once that pays.
     #[inline]
     pub fn expect(&mut self, cell_updates: u64) {
         let (before, after) = (self.cell_updates, self.cell_updates.saturating_add(cell_updates));
@@ -90,23 +84,31 @@ impl BitKernel {
         {
             self.tune(effort);
         }
+        if let Code::Unbuilt(circuit) = &self.code {
+            self.build(&circuit.clone());
+        }
     }
 
     #[cold]
     fn tune(&mut self, effort: Effort) {
-        let target = NativeCode::target(self.backend);
-        if let (Code::Conway, _) | (Code::LifeLike(_), None) = (&self.code, target) {
-            return;
+        // Only a table's circuit gets smaller with effort.
+        if !self.is_conway()
+            && self.rule.as_table().is_some()
+            && let Some(circuit) = circuit::from_rule(&self.rule, self.orientation, effort)
+        {
+            self.build(&circuit);
         }
-        let Some(circuit) = circuit::from_rule(&self.rule, self.orientation, effort) else {
-            return;
-        };
-        if let Some(program) = target.map(|target| circuit::program(&circuit, target))
+    }
+
+    #[cold]
+    fn build(&mut self, circuit: &Circuit) {
+        if let Some(program) =
+            NativeCode::target(self.backend).map(|target| circuit::program(circuit, target))
             && let Some(native) = NativeCode::new(&program, self.backend)
         {
             (self.scratch_vectors, self.code) = (program.scratch_vectors(), Code::Native(native));
-        } else if let Code::Interpreted(_) = self.code {
-            let program = circuit::program(&circuit, Target::INTERPRETER);
+        } else if !matches!(self.code, Code::LifeLike(_)) {
+            let program = circuit::program(circuit, Target::INTERPRETER);
             (self.scratch_vectors, self.code) =
                 (program.scratch_vectors(), Code::Interpreted(program));
         }
@@ -123,6 +125,7 @@ impl BitKernel {
         match &self.code {
             Code::Conway => Conway.step(lines, output),
             Code::LifeLike(rule) => rule.step(lines, output),
+            Code::Unbuilt(_) => unreachable!("work is announced first"),
             Code::Interpreted(program) => program.interpret(lines, output, scratch),
             Code::Native(code) => code.run(lines, output, scratch),
         }

@@ -1,5 +1,7 @@
 //! Grouping gates into instructions of two or three inputs.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::graph::{Circuit, Node, Tap};
 
 /// The truth table of each of three inputs.
@@ -8,14 +10,18 @@ pub(super) const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
 /// A node as a function of a few others: bit `a + 2b + 4c` of `table`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cut {
-    pub inputs: Vec<Tap>,
+    pub inputs: SmallVec<[Tap; 3]>,
     pub table: u8,
 }
 
 /// `table` applied to inputs that are themselves given as truth tables.
 pub(super) fn compose(table: u8, inputs: &[u8]) -> u8 {
-    let row = |bit: u8| inputs.iter().rev().fold(0, |row, input| row << 1 | input >> bit & 1);
-    (0..8).map(|bit| (table >> row(bit) & 1) << bit).sum()
+    let rows = (0..1 << inputs.len()).filter(|row| table >> row & 1 == 1);
+    rows.fold(0, |all, row| {
+        let literal =
+            |(place, &input): (usize, &u8)| if row >> place & 1 == 1 { input } else { !input };
+        all | inputs.iter().enumerate().map(literal).fold(u8::MAX, |all, input| all & input)
+    })
 }
 
 /// For each gate, the cut of at most `width` inputs that costs least, where the cost of an input is
@@ -31,7 +37,7 @@ pub(super) fn map(circuit: &Circuit, width: usize) -> Vec<Cut> {
                 inputs: cut.inputs.iter().map(|tap| tap.shifted(input.shift)).collect(),
                 table: cut.table,
             });
-            std::iter::once(Cut { inputs: vec![input], table: INPUT_TABLES[0] })
+            std::iter::once(Cut { inputs: smallvec![input], table: INPUT_TABLES[0] })
                 .chain(deeper)
                 .collect::<Vec<_>>()
         });
@@ -52,14 +58,13 @@ pub(super) fn map(circuit: &Circuit, width: usize) -> Vec<Cut> {
 
 fn merge(table: u8, a: &Cut, b: &Cut, width: usize) -> Option<Cut> {
     let mut inputs = a.inputs.clone();
-    inputs.extend(b.inputs.iter().filter(|input| !a.inputs.contains(input)));
-    if inputs.len() > width {
-        return None;
+    for &input in b.inputs.iter().filter(|input| !a.inputs.contains(input)) {
+        (inputs.len() < width).then(|| inputs.push(input))?;
     }
     let widened = |cut: &Cut| {
         let places =
             cut.inputs.iter().filter_map(|input| inputs.iter().position(|other| other == input));
-        compose(cut.table, &places.map(|place| INPUT_TABLES[place]).collect::<Vec<_>>())
+        compose(cut.table, &places.map(|place| INPUT_TABLES[place]).collect::<SmallVec<[u8; 3]>>())
     };
     let table = compose(table, &[widened(a), widened(b)]);
     Some(Cut { inputs, table })

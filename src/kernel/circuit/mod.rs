@@ -15,10 +15,10 @@ mod synthesis;
 mod tests;
 
 pub(crate) use from_rule::{Orientation, from_rule};
+pub(crate) use graph::Circuit;
 pub(crate) use synthesis::Effort;
 
 use crate::simd::gates::{Program, Target};
-use graph::Circuit;
 
 pub(crate) fn program(circuit: &Circuit, target: Target) -> Program {
     let schedule = schedule::schedule(circuit, target);

@@ -11,7 +11,7 @@ use std::ops::{BitAnd, BitXor, Not};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Circuit, Node, Signal, Tap};
-use crate::base::random::Random;
+use crate::base::random::{Random, SCRAMBLE_STEP};
 use crate::rule::Table;
 
 /// How long to look for a smaller circuit.
@@ -19,12 +19,12 @@ use crate::rule::Table;
 pub(crate) enum Effort {
     /// One attempt.
     Quick,
-    /// Attempts until they have built this many gates, at a few microseconds each.
+    /// Attempts until they have built this many gates, at some tens of microseconds each.
     Gates(usize),
 }
 
 /// A set of the 512 neighbourhoods.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 struct Truth([u64; 8]);
 
 impl Truth {
@@ -34,37 +34,59 @@ impl Truth {
         Truth(from_fn(|word| (0..64).map(|bit| u64::from(contains(64 * word + bit)) << bit).sum()))
     }
 
+    #[inline(always)]
     fn is_empty(self) -> bool {
-        self.0.iter().all(|&word| word == 0)
+        self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
+    #[inline(always)]
     fn size(self) -> f32 {
         self.0.iter().map(|word| word.count_ones()).sum::<u32>() as f32
     }
 
+    #[inline(always)]
     fn negated_if(self, negate: bool) -> Truth {
-        if negate { !self } else { self }
+        self ^ Truth([u64::from(negate).wrapping_neg(); 8])
+    }
+
+    /// Equal sets have equal digests.
+    #[inline(always)]
+    fn digest(self) -> u64 {
+        self.0.iter().fold(0, |digest: u64, &word| {
+            (digest.rotate_left(23) ^ word).wrapping_mul(SCRAMBLE_STEP)
+        })
+    }
+
+    #[inline(always)]
+    fn combined(mut self, other: Truth, combine: impl Fn(u64, u64) -> u64) -> Truth {
+        for word in 0..8 {
+            self.0[word] = combine(self.0[word], other.0[word]);
+        }
+        self
     }
 }
 
 impl BitAnd for Truth {
     type Output = Truth;
+    #[inline(always)]
     fn bitand(self, other: Truth) -> Truth {
-        Truth(from_fn(|word| self.0[word] & other.0[word]))
+        self.combined(other, u64::bitand)
     }
 }
 
 impl BitXor for Truth {
     type Output = Truth;
+    #[inline(always)]
     fn bitxor(self, other: Truth) -> Truth {
-        Truth(from_fn(|word| self.0[word] ^ other.0[word]))
+        self.combined(other, u64::bitxor)
     }
 }
 
 impl Not for Truth {
     type Output = Truth;
+    #[inline(always)]
     fn not(self) -> Truth {
-        Truth(self.0.map(|word| !word))
+        self.negated_if(true)
     }
 }
 
@@ -75,6 +97,7 @@ struct Known(Signal, Truth);
 impl Known {
     const FALSE: Known = Known(Signal::FALSE, Truth::NONE);
 
+    #[inline(always)]
     fn negated_if(self, negate: bool) -> Known {
         Known(self.0.negated_if(negate), self.1.negated_if(negate))
     }
@@ -195,35 +218,46 @@ impl Search {
         self.xor(first, correction)
     }
 
-    fn literals(&self) -> impl Iterator<Item = Known> + '_ {
-        self.pool.iter().flat_map(|&known| [known, !known])
-    }
-
     fn existing(&self, wanted: Truth, care: Truth) -> Option<Known> {
-        [Known::FALSE, !Known::FALSE]
-            .into_iter()
-            .chain(self.literals())
-            .find(|known| ((known.1 ^ wanted) & care).is_empty())
+        for known in [&Known::FALSE].into_iter().chain(&self.pool) {
+            let wrong = (known.1 ^ wanted) & care;
+            if wrong.is_empty() || (wrong ^ care).is_empty() {
+                return Some(known.negated_if(!wrong.is_empty()));
+            }
+        }
+        None
     }
 
     fn one_gate(&mut self, wanted: Truth, care: Truth) -> Option<Known> {
         for negate in [false, true] {
             let (on, off) = (wanted.negated_if(negate) & care, wanted.negated_if(!negate) & care);
-            let covers: Vec<Known> = self
-                .literals()
-                .filter(|known| (on & !known.1).is_empty() && !(off & !known.1).is_empty())
-                .collect();
+            let mut covers = Vec::new();
+            for known in &self.pool {
+                if (on & !known.1).is_empty() && !(off & !known.1).is_empty() {
+                    covers.push(*known);
+                }
+                if (on & known.1).is_empty() && !(off & known.1).is_empty() {
+                    covers.push(!*known);
+                }
+            }
             for (index, &a) in covers.iter().enumerate() {
                 if let Some(&b) = covers[..index].iter().find(|b| (a.1 & b.1 & off).is_empty()) {
                     return Some(self.and(a, b).negated_if(negate));
                 }
             }
         }
-        let by_truth: FxHashMap<Truth, Known> =
-            self.pool.iter().map(|&known| (known.1 & care, known)).collect();
-        let (a, &b) =
-            self.literals().find_map(|a| Some((a, by_truth.get(&((a.1 ^ wanted) & care))?)))?;
-        Some(self.xor(a, b))
+        let by_digest: FxHashMap<u64, usize> =
+            self.pool.iter().map(|known| (known.1 & care).digest()).zip(0..).collect();
+        for index in 0..2 * self.pool.len() {
+            let a = self.pool[index / 2].negated_if(index % 2 == 1);
+            let rest = (a.1 ^ wanted) & care;
+            if let Some(&b) = by_digest.get(&rest.digest())
+                && ((self.pool[b].1 & care) ^ rest).is_empty()
+            {
+                return Some(self.xor(a, self.pool[b]));
+            }
+        }
+        None
     }
 
     /// The signal that best separates wanted from unwanted, by Gini gain, give or take the noise.

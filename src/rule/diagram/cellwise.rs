@@ -35,7 +35,8 @@ struct Fixing {
     is_neighbor: bool,
     /// The neighbours that are still open after it.
     open: usize,
-    affected: FxHashMap<u32, bool>,
+    /// By node, where it is known.
+    affected: Vec<Option<bool>>,
     fixed: FxHashMap<(u32, u8), Step>,
 }
 
@@ -70,7 +71,7 @@ impl Cellwise {
             let cell = self.cells[level];
             let is_neighbor = diagram.neighborhood().contains(cell);
             open -= usize::from(is_neighbor);
-            let (affected, fixed) = Default::default();
+            let (affected, fixed) = (vec![None; self.builder.nodes().len()], FxHashMap::default());
             let mut fixing = Fixing { cell, is_neighbor, open, affected, fixed };
             let mut numbers = FxHashMap::default();
             let mut link = Vec::new();
@@ -113,6 +114,8 @@ impl Cellwise {
         for (level, &cell) in cells.iter().enumerate() {
             let after = |&step| self.all_states().map(move |state| self.follow(step, cell, state));
             let mut next: Vec<Step> = levels[level].iter().flat_map(after).collect();
+            // Most states lead where the one before does.
+            next.dedup();
             next.sort_unstable();
             next.dedup();
             levels.push(next);
@@ -191,7 +194,7 @@ impl Cellwise {
     /// Whether anything from `step` on depends on the cell.
     fn is_affected(&self, step: Step, fixing: &mut Fixing) -> bool {
         let Step::Ask(index) = step else { return false };
-        if let Some(&known) = fixing.affected.get(&index) {
+        if let Some(known) = fixing.affected[index as usize] {
             return known;
         }
         let node = &self.builder.nodes()[index as usize];
@@ -200,16 +203,25 @@ impl Cellwise {
             Question::Count(_) | Question::Sum if fixing.is_neighbor => true,
             _ => node.next.iter().any(|&next| self.is_affected(next, fixing)),
         };
-        fixing.affected.insert(index, affected);
+        fixing.affected[index as usize] = Some(affected);
         affected
     }
 
     /// What is left of `step` once the cell is known to be in `state`.
+    #[inline(always)]
     fn fix(&mut self, step: Step, state: u8, fixing: &mut Fixing) -> Option<Step> {
-        let Step::Ask(index) = step else { return Some(step) };
-        if !self.is_affected(step, fixing) {
-            return Some(step);
+        match step {
+            Step::Ask(index)
+                if fixing.affected[index as usize]
+                    .unwrap_or_else(|| self.is_affected(step, fixing)) =>
+            {
+                self.fix_node(index, state, fixing)
+            }
+            _ => Some(step),
         }
+    }
+
+    fn fix_node(&mut self, index: u32, state: u8, fixing: &mut Fixing) -> Option<Step> {
         let node = self.builder.nodes()[index as usize].clone();
         let known = match node.question {
             Question::State(cell) if cell == fixing.cell => {

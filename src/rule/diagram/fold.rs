@@ -10,7 +10,7 @@ use crate::rule::{Diagram, DiagramBuilder, Neighborhood, Offset, Question, Step}
 const MOST_ANSWERS: usize = 4_000_000;
 
 impl Diagram {
-    /// It asks for `cells` in turn. `see` keeps of each answer what matters, and `end` gives the
+    /// It asks for `cells`, at least one, in turn. `see` keeps of each answer what matters, and `end` gives the
     /// next state. `None` if too much is kept.
     pub(in crate::rule) fn folding<Kept: Clone + Eq + Hash>(
         states: u16,
@@ -25,20 +25,26 @@ impl Diagram {
         for &cell in cells {
             answers += level.len() * usize::from(states);
             (answers <= MOST_ANSWERS).then_some(())?;
+            let mut link = Vec::with_capacity(level.len() * usize::from(states));
             let (before, mut numbers) = (std::mem::take(&mut level), FxHashMap::default());
-            let after = before
-                .iter()
-                .flat_map(|kept| (0..states).map(|state| see(kept, cell, state as u8)));
-            let number = |kept| {
-                *numbers.entry(kept).or_insert_with_key(|kept: &Kept| {
-                    level.push(kept.clone());
-                    level.len() as u32 - 1
-                })
-            };
-            links.push(after.map(number).collect());
+            for kept in &before {
+                let after = (0..states).map(|state| see(kept, cell, state as u8));
+                // After the last cell, the way on is simply the next state.
+                if links.len() + 1 == cells.len() {
+                    link.extend(after.map(|kept| u32::from(end(&kept))));
+                    continue;
+                }
+                link.extend(after.map(|kept| {
+                    *numbers.entry(kept).or_insert_with_key(|kept: &Kept| {
+                        level.push(kept.clone());
+                        level.len() as u32 - 1
+                    })
+                }));
+            }
+            links.push(link);
         }
         let mut builder = DiagramBuilder::default();
-        let ends = level.iter().map(|kept| Step::Become(end(kept))).collect();
+        let ends = (0..=u8::MAX).map(Step::Become).collect();
         let root = builder.link(states, cells, &links, ends);
         Some(builder.finish(Neighborhood::from_offsets(cells.iter().copied()), root))
     }

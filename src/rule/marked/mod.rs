@@ -73,11 +73,7 @@ impl Marking {
                 if let Step::Ask(node) = step { Some(&base.nodes()[node as usize]) } else { None };
             let asked = node.filter(|node| node.question == Question::State(cell));
             let step = asked.map_or(step, |node| node.follow(marks.is_alive(own, state).into()));
-            (
-                own,
-                step,
-                marks.essence(own, touched | States::from(self.reach.contains(cell)) << state),
-            )
+            (own, step, marks.essence(own, touched | States::from(cell != Offset::CENTER) << state))
         };
         let cells = Vec::from_iter([Offset::CENTER].into_iter().chain(self.reach.offsets()));
         let end = |&(own, step, touched): &(u8, Step, States)| {

@@ -19,6 +19,8 @@ def text(value: object) -> str:
     """A value as the command line spells it."""
     if isinstance(value, (bool, np.bool_)):
         return "true" if value else "false"
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     if isinstance(value, (tuple, list)):
         return "[" + ",".join(map(text, value)) + "]"
     return str(float(value) if isinstance(value, np.floating) else value)
@@ -30,6 +32,24 @@ def whole(value: object, name: str, least: int = 0) -> int:
     if not isinstance(value, numbers.Integral) or value < least:
         raise Error(f"`{name}` is a whole number from {least} up, not {value!r}")
     return int(value)
+
+
+def string(value: object, name: str) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    raise Error(f"`{name}` is text, not {value!r}")
+
+
+def path(value: object) -> str | os.PathLike[str]:
+    if isinstance(value, (str, os.PathLike)):
+        return value
+    raise Error(f"a file is given by its path, not by {value!r}")
+
+
+def entries(value: object, name: str) -> list[tuple[str, str]]:
+    if value is None or isinstance(value, Mapping):
+        return [(str(key), text(entry)) for key, entry in (value or {}).items()]
+    raise Error(f"`{name}` is a dictionary, not {value!r}")
 
 
 def board(array: ArrayLike) -> NDArray[Any]:
@@ -77,9 +97,11 @@ def recipe(
         saved = io.BytesIO()
         np.save(saved, board(source))
         file = saved.getvalue()
-    keys = [(key, text(value)) for key, value in (settings or {}).items()]
-    keys += [(f"params.{name}", text(value)) for name, value in (params or {}).items()]
+    if isinstance(options.get("pattern"), np.ndarray):
+        raise Error("an array is the first argument; `pattern` names a file")
+    keys = entries(settings, "settings")
+    keys += [(f"params.{name}", value) for name, value in entries(params, "params")]
     given = [
         (name, text(value)) for name, value in options.items() if value is not None
     ]
-    return Recipe(file, lua, given, keys)
+    return Recipe(file, string(lua, "lua"), given, keys)

@@ -58,6 +58,8 @@ class _Params(_Named[Value]):
             raise Error(
                 f"the parameter `{name}` takes a number, a boolean or text, not {value!r}"
             )
+        if isinstance(plain, int) and plain.bit_length() > 1023:
+            raise Error(f"the value for the parameter `{name}` is too large")
         self._lab.set_param(
             name, plain if isinstance(plain, (bool, str)) else float(plain)
         )
@@ -280,7 +282,7 @@ class Experiment:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the present board, in any format of `--out`. A `.toml` file continues from here."""
-        self._lab.record(path, "0", "1")
+        self._lab.record(_arguments.path(path), "0", "1")
 
     def record(
         self, path: str | os.PathLike[str], generations: int, every: int = 1
@@ -290,7 +292,7 @@ class Experiment:
             _arguments.whole(generations, "generations"),
             _arguments.whole(every, "every", 1),
         )
-        self._lab.record(path, str(counts[0]), str(counts[1]))
+        self._lab.record(_arguments.path(path), str(counts[0]), str(counts[1]))
 
     def _repr_png_(self) -> bytes:
         return self._lab.png(_NOTEBOOK_SIDE)

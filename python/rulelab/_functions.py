@@ -29,6 +29,7 @@ def evolve(
 
     The grid is a torus of the array's size, unless `topology` or the plugin says otherwise. The array
     holds the states, which come back as `uint8`, or the shown field of a rule that has only fields.
+    On an infinite grid, the cells that leave the array are not in it.
     """
     rows, count = _arguments.board(array), _arguments.whole(generations, "generations")
     height, width = rows.shape
@@ -64,11 +65,7 @@ def identify(
     if topology is None and not isinstance(pattern, (str, os.PathLike)):
         topology = "unbounded"
     options = {"rule": rule, "topology": topology, "gens": generations}
-    limit = (
-        None
-        if max_population is None
-        else _within_64_bits(max_population, "max_population")
-    )
+    limit = _limit(max_population)
     found: dict[str, Any] = json.loads(
         _arguments.recipe(pattern, lua, params, None, options).identify(limit)
     )
@@ -87,6 +84,7 @@ def census(
     density: float | None = None,
     script: str | os.PathLike[str] | None = None,
     generations: int | None = None,
+    max_population: int | None = None,
     params: Mapping[str, Value] | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
@@ -102,9 +100,18 @@ def census(
         None, lua, params, None, options | {"density": density, "script": script}
     )
     found: dict[str, Any] = json.loads(
-        recipe.census(_within_64_bits(soups, "soups"), symmetry, root)
+        recipe.census(
+            _within_64_bits(soups, "soups"),
+            _arguments.string(symmetry, "symmetry"),
+            _arguments.string(root, "root"),
+            _limit(max_population),
+        )
     )
     return found
+
+
+def _limit(population: int | None) -> int | None:
+    return None if population is None else _within_64_bits(population, "max_population")
 
 
 def _within_64_bits(value: int, name: str) -> int:

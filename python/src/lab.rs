@@ -131,7 +131,9 @@ impl Lab {
     }
 
     fn extent(&self) -> PyResult<Corners> {
-        Ok(corners(self.experiment()?.extent()))
+        let experiment = self.experiment()?;
+        experiment.universe().check_reach().map_err(raised)?;
+        Ok(corners(experiment.extent()))
     }
 
     fn bbox(&self) -> PyResult<Option<Corners>> {

@@ -67,9 +67,12 @@ impl Recipe {
         soups: u64,
         symmetry: Option<&str>,
         root: Option<&str>,
+        max_population: Option<u64>,
     ) -> PyResult<String> {
-        interruptibly(py, |cancel| Findings::census(&self.0, soups, symmetry, root, cancel))
-            .map(|found| found.json().to_owned())
+        interruptibly(py, |cancel| {
+            Findings::census(&self.0, soups, symmetry, root, max_population, cancel)
+        })
+        .map(|found| found.json().to_owned())
     }
 }
 

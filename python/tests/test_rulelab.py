@@ -205,3 +205,31 @@ def test_the_manual_and_the_example_run(tmp_path, monkeypatch):
     )
     assert len(blocks) > 1
     assert (tmp_path / "phases.png").stat().st_size > 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: rulelab.Experiment(lua=5),
+        lambda: rulelab.Experiment(params=[1]),
+        lambda: rulelab.Experiment(pattern=np.eye(3)),
+        lambda: rulelab.Experiment().save(5),
+        lambda: rulelab.Experiment("ising").params.update(temperature=10**400),
+        lambda: rulelab.census(symmetry=5),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_an_error(call):
+    with pytest.raises(rulelab.Error):
+        call()
+
+
+def test_cells_without_coordinates_are_not_dropped():
+    lab = rulelab.Experiment("glider")
+    lab.step(2**70)
+    with pytest.raises(rulelab.Error, match="2\\^61"):
+        lab.cells.sum()
+
+
+def test_a_census_takes_a_limit_and_dims_as_an_array():
+    found = rulelab.census(soups=9, seed=1, dims=np.array([16, 16]), max_population=9)
+    assert found["unsettled"] + sum(found["objects"].values()) == 9

@@ -47,6 +47,12 @@ pub(super) fn print(summary: &Summary, as_json: bool) -> Result<()> {
             outcomes["failed"]
         ));
     }
+    if summary.exploding > 0 {
+        console::notice(format_args!(
+            "the census was dropped in {} of the runs, because their soups explode",
+            summary.exploding
+        ));
+    }
     if as_json {
         let unfinished = summary.unfinished.iter().map(|(shard, ..)| shard.to_string());
         return console::print(json!({

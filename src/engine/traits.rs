@@ -48,6 +48,11 @@ pub(super) trait View {
     /// The box around the addressable cells that are not in state 0.
     fn bbox(&self) -> Option<Rect>;
 
+    /// Whether every cell has coordinates.
+    fn is_addressable(&self) -> bool {
+        true
+    }
+
     /// Fills in the blocks of `view` that are not empty; `samples` comes zeroed, in row order.
     fn sample(&self, view: Viewport, samples: &mut [Sample]);
 

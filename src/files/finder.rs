@@ -75,6 +75,7 @@ pub(crate) struct Finder {
 #[derive(Debug, Default)]
 struct Memory {
     tried: BTreeSet<PathBuf>,
+    required: Vec<Source>,
     answers: HashMap<(PathBuf, FileKind, Location), Option<Source>>,
 }
 
@@ -108,15 +109,19 @@ impl Finder {
         Ok(self.lock().answers.entry(question).or_insert(answer).clone())
     }
 
-    /// The file at exactly `path`.
-    pub fn read(&self, path: &Path) -> Result<Source> {
-        let question = (path.to_owned(), FileKind::Any, Location::Disk(path.to_owned()));
-        if let Some(Some(known)) = self.lock().answers.get(&question) {
+    /// The file at exactly `path`, for a script.
+    pub fn require(&self, path: &Path) -> Result<Source> {
+        let mut memory = self.lock();
+        if let Some(known) = memory.required.iter().find(|known| known.path() == path) {
             return Ok(known.clone());
         }
         let source = Source::read(path)?;
-        self.lock().answers.insert(question, Some(source.clone()));
+        memory.required.push(source.clone());
         Ok(source)
+    }
+
+    pub fn required(&self) -> Vec<Source> {
+        self.lock().required.clone()
     }
 
     /// From now on the name of [`Location::Inline`] means this plugin.
@@ -174,6 +179,11 @@ impl Finder {
         let error = Error::new(message);
         let error = if name.is_dir() {
             error.help("that is a folder")
+        } else if typed.starts_with("zz_")
+            || typed.strip_prefix("yl").is_some_and(|rest| rest.starts_with(char::is_numeric))
+        {
+            return error
+                .help("a code for growth holds no cells; open the soup that the census names");
         } else if typed.contains('\\') {
             error.help("separate folders with `/`: backslashes work only on Windows")
         } else {
@@ -240,7 +250,8 @@ impl Finder {
 
     /// Every file that was found, in the order of their paths.
     pub fn found(&self) -> Vec<Source> {
-        let mut found: Vec<Source> = self.lock().answers.values().flatten().cloned().collect();
+        let mut found = self.required();
+        found.extend(self.lock().answers.values().flatten().cloned());
         found.sort_by(|a, b| a.path().cmp(b.path()));
         found
     }

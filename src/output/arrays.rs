@@ -34,6 +34,7 @@ pub(super) fn of_the_first_view() -> Box<dyn Writer> {
 
 impl Writer for Arrays {
     fn finish(self: Box<Self>, path: &Path, experiment: &Experiment) -> Result<Vec<String>> {
+        experiment.universe().check_reach().map_err(|error| error.in_file(path))?;
         let area = (self.area)(experiment);
         experiment.universe().shown(|shown| write_arrays(path, shown, area))?;
         let lack = (!area.encloses(experiment.extent())

@@ -1,9 +1,10 @@
 //! A file for each frame, under a name such as `f%04d.png`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::formats::{MAX_FRAMES, OutputFormat, Writer};
-use super::{arrays, board, picture};
+use super::{arrays, board, guard, picture};
 use crate::base::Result;
 use crate::experiment::Experiment;
 
@@ -18,7 +19,10 @@ impl Numbering {
     /// `None` unless the name has a place for a number, and the format holds one board.
     pub fn of(path: &Path) -> Option<Numbering> {
         let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
-        let (digits, after) = rest.split_once('d').filter(|(digits, _)| digits.len() <= 3)?;
+        let (digits, after) = rest.split_once('d')?;
+        if digits.len() > 3 || after.starts_with(char::is_alphabetic) {
+            return None;
+        }
         let digits = if digits.is_empty() { 0 } else { digits.parse().ok()? };
         let holds_a_board =
             picture::is_still(path) || arrays::matches(path) || board::matches(path);
@@ -40,6 +44,7 @@ struct Boards {
     numbering: Numbering,
     /// The first that a file gave.
     notices: Vec<String>,
+    replaced: BTreeSet<String>,
 }
 
 pub(super) fn open(
@@ -51,7 +56,7 @@ pub(super) fn open(
         return picture::open_numbered(path, numbering, experiment);
     }
     (OutputFormat::of(path)?.open)(path, experiment)?;
-    Ok(Box::new(Boards { numbering, notices: Vec::new() }))
+    Ok(Box::new(Boards { numbering, notices: Vec::new(), replaced: BTreeSet::new() }))
 }
 
 impl Writer for Boards {
@@ -66,6 +71,7 @@ impl Writer for Boards {
         } else {
             board::open(&path, experiment)?
         };
+        self.replaced.extend(guard::notice_of_replaced_input(&path, experiment.config()));
         let notices = writer.finish(&path, experiment)?;
         if self.notices.is_empty() {
             self.notices = notices;
@@ -74,6 +80,6 @@ impl Writer for Boards {
     }
 
     fn finish(self: Box<Self>, _: &Path, _: &Experiment) -> Result<Vec<String>> {
-        Ok(self.notices)
+        Ok(self.notices.into_iter().chain(self.replaced).collect())
     }
 }

@@ -39,13 +39,14 @@ impl Findings {
         Ok(Findings { text: identity.to_string(), json: identity.to_json().to_string() })
     }
 
-    /// What `rulelab census` finds in this many soups, with any `--symmetry` and `--root`. Raising
-    /// `cancel` ends it with those that were finished.
+    /// What `rulelab census` finds in this many soups, with any `--symmetry`, `--root` and
+    /// `--max-population`. Raising `cancel` ends it with those that were finished.
     pub fn census(
         config: &Config,
         soups: u64,
         symmetry: Option<&str>,
         root: Option<&str>,
+        max_population: Option<u64>,
         cancel: &Cancel,
     ) -> Result<Findings> {
         if soups == 0 {
@@ -59,7 +60,7 @@ impl Findings {
             words: file.into_iter().chain(rule).collect(),
             symmetry: symmetry.map(str::parse).transpose()?,
             root: root.map(str::to_owned),
-            max_population: None,
+            max_population,
         };
         let search = Search::new(request, Arc::new(|_| ()), cancel)?;
         let report = search.report(search.census(Shard::WHOLE, 0..soups, || ())?);

@@ -14,7 +14,7 @@ use crate::pattern::Symmetry;
 use crate::sweep::{Shard, digest, option_words, shell_line};
 
 /// So that the window which shows a soup has room for what becomes of it.
-const VIEW: [(&str, &str); 2] = [("set", "picture.margin=72"), ("set", "CELLSIZE=4")];
+const VIEW: [(&str, &str); 2] = [("set", "picture.margin=112"), ("set", "CELLSIZE=3")];
 
 /// The `command` that opens a soup, less the options that only a window needs.
 pub(super) fn without_view(command: &str) -> String {

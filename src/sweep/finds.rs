@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::record::Record;
 use crate::analysis::{Budget, Census, Identity, Portrait, Searcher, Soups, identify_on};
-use crate::base::{Cancel, Rect, Result};
+use crate::base::{Cancel, Error, Rect, Result};
 use crate::experiment::Experiment;
 
 /// A rule is dropped once this many soups have exploded, if that is over a quarter of them.
@@ -30,8 +30,14 @@ impl Hunt {
         experiment: &Experiment,
         cancel: &Cancel,
     ) -> Result<(Searcher, Soups)> {
-        let soups =
+        let mut soups =
             Soups::of(experiment.seed(), self.symmetry.as_deref().map(str::parse).transpose()?);
+        if let Some(given) = experiment.config().options().density {
+            let Soups::Random { density, .. } = &mut soups else {
+                return Err(Error::new("Catagolue's soups have a density of their own"));
+            };
+            *density = given;
+        }
         Ok((
             Searcher::new(
                 experiment.universe().rule(),

@@ -27,12 +27,20 @@ pub(super) fn claim(folder: &Path, manifest: &Manifest) -> Result<Claim> {
     let lock = lock.map_err(|cause| Error::io("write", &path, cause))?;
     // Some network file systems have no locks, and shards must run there too.
     drop(lock.lock());
-    if let Some(found) = Manifest::read(folder)? {
-        if manifest.adds_seeds_to(&found) {
+    if let Some(mut found) = Manifest::read(folder)? {
+        // A raise that was never finished can be taken back.
+        let fewest = kept::files(folder)?.iter().map(|kept| kept.0).fold(found.seeds(), u64::min);
+        let has_other_seeds = manifest.differs_in_seeds(&found) && manifest.seeds() >= fewest;
+        if has_other_seeds {
             kept::put_aside(folder, found.seeds())?;
-            manifest.write(folder)?;
+            found = Manifest { required: found.required, ..manifest.clone() };
         } else {
             manifest.expect_same(&found, folder)?;
+        }
+        let known = found.required.len();
+        found.required.extend(manifest.required.clone());
+        if has_other_seeds || found.required.len() > known {
+            found.write(folder)?;
         }
         return Ok(Claim { _lock: lock });
     }

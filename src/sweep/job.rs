@@ -80,22 +80,29 @@ impl Job<'_> {
         let (experiment, area) = (&run.experiment, run.experiment.area());
         let universe = experiment.universe();
         let series = experiment.series().iter().map(|series| (series.name.clone(), series.last));
-        let series =
+        let series: serde_json::Map<_, _> =
             series.chain(of_fields(experiment)).map(|(name, value)| (name, value.into())).collect();
         let cells = universe.grid().dims().map(|_| area.area() as f64);
+        let last = |name: &str| match name {
+            "population" => Some(universe.population().to_f64()),
+            _ => series.get(name)?.as_f64(),
+        };
         let [means, curves] =
-            run.sampler.take().map(|sampler| sampler.finish(cells)).unwrap_or_default();
+            run.sampler.take().map(|sampler| sampler.finish(last, cells)).unwrap_or_default();
         let (generation, population) =
             (universe.generation().to_u64(), universe.population().to_u64());
         let thumbnail = sweep.has_thumbnails.then(|| thumbnail(experiment)).transpose()?;
         let measures = measure(&mut run, area, cycle, self.seed)?;
         *record = Record {
             status: Status::Ok,
-            class: Some(if identity.is_some_and(|found| found.repeats()) {
-                Class::Periodic
-            } else {
-                measures.class
-            }),
+            class: Some(
+                if measures.class != Class::Freezes && identity.is_some_and(|found| found.repeats())
+                {
+                    Class::Periodic
+                } else {
+                    measures.class
+                },
+            ),
             generation,
             population,
             density: rounded(measures.density),

@@ -1,4 +1,4 @@
-//! The records of a sweep from before `--seeds` was raised.
+//! The records of a sweep from before `--seeds` was changed.
 //!
 //! That gives the jobs new numbers. So each file is renamed to say how many seeds it had, and a run
 //! takes its line from there if it can. A kill at any point loses none.

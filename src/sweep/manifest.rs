@@ -1,5 +1,6 @@
 //! `sweep.json`, which says what sweep a folder holds.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,9 @@ pub(super) struct Manifest {
     /// Those of them whose values are evenly spaced in the logarithm.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logarithmic: Vec<String>,
+    /// The digests of the files that its runs have required.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub required: BTreeMap<String, String>,
     /// Two sweeps are the same if these are.
     pub definition: Map<String, Value>,
 }
@@ -61,13 +65,11 @@ impl Manifest {
         self.definition.get("seeds").and_then(|seeds| seeds[1].as_u64()).unwrap_or(1).max(1)
     }
 
-    /// Whether it is `found` with more seeds.
-    pub fn adds_seeds_to(&self, found: &Manifest) -> bool {
+    /// Whether it is `found` with another number of seeds.
+    pub fn differs_in_seeds(&self, found: &Manifest) -> bool {
         let first_seed =
             |manifest: &Manifest| manifest.definition.get("seeds").map(|seeds| seeds[0].clone());
-        self.differences(found) == ["seeds"]
-            && first_seed(self) == first_seed(found)
-            && self.seeds() > found.seeds()
+        self.differences(found) == ["seeds"] && first_seed(self) == first_seed(found)
     }
 
     fn differences<'a>(&'a self, found: &'a Manifest) -> Vec<&'a str> {
@@ -79,7 +81,11 @@ impl Manifest {
 
     /// It is an error unless `found`, from `folder`, is the same sweep.
     pub fn expect_same(&self, found: &Manifest, folder: &Path) -> Result<()> {
-        let names = self.differences(found);
+        let mut names = self.differences(found);
+        let differs = |(path, own)| found.required.get(path).is_some_and(|theirs| theirs != own);
+        if !names.contains(&"files") && self.required.iter().any(differs) {
+            names.push("files");
+        }
         if names.is_empty() && self.runs == found.runs {
             return Ok(());
         }

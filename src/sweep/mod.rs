@@ -4,6 +4,7 @@ mod csv;
 mod finds;
 mod folder;
 mod gallery;
+mod inputs;
 mod job;
 mod kept;
 mod manifest;

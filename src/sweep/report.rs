@@ -30,6 +30,8 @@ pub(crate) struct Summary {
     /// How many runs there are of each class, and how many `failed`.
     pub outcomes: BTreeMap<&'static str, u64>,
     pub first_error: Option<String>,
+    /// The runs whose census was given up.
+    pub exploding: u64,
     pub missing: Vec<Shard>,
     /// With the number of runs that each has, and should have.
     pub unfinished: Vec<(Shard, u64, u64)>,
@@ -110,6 +112,7 @@ fn survey(manifest: &Manifest, files: &[(Shard, PathBuf)], out: &Path) -> Result
         found: 0,
         outcomes: BTreeMap::new(),
         first_error: None,
+        exploding: 0,
         missing: Vec::new(),
         unfinished: Vec::new(),
         gallery: out.join(GALLERY),
@@ -141,6 +144,8 @@ impl Summary {
     fn count(&mut self, record: &Record) {
         self.found += 1;
         self.rarity.count(record);
+        self.exploding +=
+            u64::from(record.found.get("census").is_some_and(|end| end == "explodes"));
         *self.outcomes.entry(record.outcome()).or_default() += 1;
         if self.first_error.is_none() {
             self.first_error =

@@ -1,9 +1,10 @@
 //! Checks a sweep before it starts, and says what makes it the sweep that it is.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::inputs::{digest_of_files, required};
 use super::manifest::{Manifest, NO_THUMBNAILS, digest, option_words};
 use super::record::FORMAT;
 use super::sampling::Sampler;
@@ -11,8 +12,6 @@ use super::space::Space;
 use super::{Hunt, Rules, Sampling, Vary};
 use crate::base::{Cancel, Error, Result};
 use crate::config::{Config, never_changes_cells};
-use crate::files::{FileKind, Location};
-use crate::rule::Rule;
 
 /// A sweep is refused if this many jobs, from all over its space, all fail to start.
 const TRIAL_JOBS: u64 = 16;
@@ -93,6 +92,7 @@ impl Sweep {
                 .filter(|vary| vary.is_logarithmic)
                 .map(|vary| vary.key.clone())
                 .collect(),
+            required: required(&config),
             definition: [
                 ("files", json!(digest_of_files(&config, &space))),
                 ("options", json!(options)),
@@ -188,32 +188,4 @@ fn digest_of_rules(rules: &Rules) -> String {
             format!("{} from {} to {}", rules.len(), rules.get(0), rules.get(rules.len() - 1))
         }
     }
-}
-
-/// Of the contents alone, so that shards on other machines may keep the files elsewhere.
-fn digest_of_files(config: &Config, space: &Space) -> String {
-    let listed = match &space.rules {
-        Some(Rules::List(list)) => &list[..],
-        _ => &[],
-    };
-    let listed =
-        listed.iter().filter(|text| Rule::may_name_a_file(text)).map(|name| (name, FileKind::Rule));
-    let varied = space.varied.iter().flat_map(|vary| {
-        let kind = match &*vary.key.to_ascii_lowercase() {
-            "rule" => Some(FileKind::Rule),
-            "seeding.pattern" => Some(FileKind::Pattern),
-            "seeding.script" | "plugins" => Some(FileKind::Script),
-            _ => None,
-        };
-        vary.values.iter().filter_map(move |name| Some((name, kind?)))
-    });
-    for (name, kind) in listed.chain(varied) {
-        // The finder keeps what it reads. A file that cannot be read fails its own jobs.
-        drop(config.finder().try_find(Path::new(name), kind, &Location::Unnamed));
-    }
-    let files = config.file().cloned().into_iter().chain(config.finder().found());
-    let mut digests: Vec<_> = files.map(|file| digest([&file.bytes[..]])).collect();
-    digests.sort_unstable();
-    digests.dedup();
-    digest(digests)
 }

@@ -11,9 +11,10 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::folder::{claim, shard_files};
 use super::kept::{self, Kept};
+use super::manifest::Manifest;
 use super::record::Record;
 use super::report::{Summary, publish};
-use super::{Shard, Sweep};
+use super::{Shard, Sweep, inputs};
 use crate::analysis::on_threads;
 use crate::base::{Cancel, Error, Result};
 
@@ -34,11 +35,21 @@ struct Ledger<'a> {
     written: u64,
     waiting: BTreeMap<u64, Vec<u8>>,
     has_stopped: bool,
+    /// How many required files the folder knows of.
+    required: usize,
 }
 
 impl Runner {
     /// Takes up the shard where it stands in `folder`.
     pub fn open(sweep: Sweep, shard: Shard, folder: &Path) -> Result<Runner> {
+        let required = Manifest::read(folder)?.map(|found| found.required).unwrap_or_default();
+        if let Some(file) = inputs::changed(&required) {
+            let error = Error::new(format!(
+                "`{}` holds a different sweep, with other files: `{file}` has changed",
+                folder.display()
+            ));
+            return Err(error.help("give each sweep a folder of its own"));
+        }
         let _claim = claim(folder, &sweep.manifest)?;
         if let Some((other, path)) =
             shard_files(folder)?.into_iter().find(|(other, _)| other.of != shard.of)
@@ -84,6 +95,7 @@ impl Runner {
             written: self.resumed,
             waiting: BTreeMap::new(),
             has_stopped: false,
+            required: self.sweep.manifest.required.len(),
         });
         let (lock, room) =
             (|| ledger.lock().unwrap_or_else(PoisonError::into_inner), Condvar::new());
@@ -104,15 +116,25 @@ impl Runner {
                 let line = kept.unwrap_or_else(|| job.run(&self.sweep, cancel)).to_line();
                 let mut ledger = lock();
                 ledger.has_stopped |= cancel.is_cancelled();
+                let noted = self.note_required(&mut ledger);
+                ledger.has_stopped |= noted.is_err();
                 let outcome = ledger.enter(nth, line, &self.file);
                 progress(ledger.written + ledger.waiting.len() as u64);
                 room.notify_all();
-                outcome.map_err(|cause| self.failure(cause))?;
+                noted.and(outcome.map_err(|cause| self.failure(cause)))?;
             }
             Ok(())
         };
         on_threads(self.sweep.threads, work)?;
         self.file.sync_data().map_err(|cause| self.failure(cause))
+    }
+
+    fn note_required(&self, ledger: &mut Ledger) -> Result<()> {
+        let required = inputs::required(&self.sweep.config);
+        if std::mem::replace(&mut ledger.required, required.len()) < required.len() {
+            claim(&self.folder, &Manifest { required, ..self.sweep.manifest.clone() })?;
+        }
+        Ok(())
     }
 
     /// Writes the gallery: of the whole sweep if every shard is in the folder, or else of this one.
@@ -125,9 +147,10 @@ impl Runner {
             files.retain(|(shard, _)| *shard == self.shard);
         }
         let summary = publish(&self.sweep.manifest, &files, &self.folder, false)?;
-        for (_, path) in
-            kept::files(&self.folder)?.into_iter().filter(|_| summary.found == summary.runs)
-        {
+        let is_spent = |&(seeds, _): &(u64, _)| {
+            summary.found == summary.runs && seeds <= self.sweep.space.seeds
+        };
+        for (_, path) in kept::files(&self.folder)?.into_iter().filter(is_spent) {
             std::fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, cause))?;
         }
         Ok(summary)

@@ -19,6 +19,8 @@ pub(crate) struct Sampling {
 pub(super) struct Sampler {
     burn_in: u64,
     every: u64,
+    /// The generation at which the run ends, unless a script stops it.
+    end: u64,
     /// The generation of the latest sample.
     latest: Option<Count>,
     curves: Curves,
@@ -49,7 +51,7 @@ impl Sampler {
             ));
             return Err(error.help("raise `--gens`, or lower `--burn-in` or `--every`"));
         }
-        Ok(Sampler { burn_in, every, latest: None, curves: Curves::default() })
+        Ok(Sampler { burn_in, every, end, latest: None, curves: Curves::default() })
     }
 
     /// Takes a sample if one is due. It has the series that were recorded since the one before.
@@ -71,21 +73,33 @@ impl Sampler {
     }
 
     /// The means and the curves, as a record holds them. `cells` is the size of a finite grid.
-    pub fn finish(self, cells: Option<f64>) -> [Map<String, Value>; 2] {
+    ///
+    /// A run that a script has stopped counts as staying at its `last` values. Leaving it out would
+    /// bias the means towards the runs that survive.
+    pub fn finish(
+        self,
+        last: impl Fn(&str) -> Option<f64>,
+        cells: Option<f64>,
+    ) -> [Map<String, Value>; 2] {
         let generations = self.curves.generations();
-        let mean = |values: &[f64]| {
+        let reached = self.latest.as_ref().map_or(0, Count::saturating_u64).max(self.burn_in);
+        let missed = (self.end / self.every).saturating_sub(reached / self.every) as f64;
+        let mean = |name: &str, values: &[f64]| {
             let late = values
                 .iter()
                 .zip(generations)
                 .filter(|&(value, &then)| then > self.burn_in && !value.is_nan());
+            let held = last(name)
+                .filter(|_| missed > 0.0)
+                .map_or((0.0, 0.0), |last| (last * missed, missed));
             let (sum, count) =
-                late.fold((0.0, 0.0), |(sum, count), (value, _)| (sum + value, count + 1.0));
+                late.fold(held, |(sum, count), (value, _)| (sum + value, count + 1.0));
             sum / count
         };
         let mut means: Map<_, _> = self
             .curves
             .series()
-            .map(|(name, values)| (name.to_owned(), Value::from(mean(values))))
+            .map(|(name, values)| (name.to_owned(), Value::from(mean(name, values))))
             .collect();
         if let Some((population, cells)) =
             means.get("population").and_then(Value::as_f64).zip(cells)

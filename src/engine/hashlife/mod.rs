@@ -190,6 +190,10 @@ impl View for HashLife {
         self.tree.bbox()
     }
 
+    fn is_addressable(&self) -> bool {
+        self.tree.is_addressable()
+    }
+
     fn sample(&self, view: Viewport, samples: &mut [Sample]) {
         self.tree.sample(view, samples, &mut self.summaries.borrow_mut());
     }

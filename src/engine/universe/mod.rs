@@ -277,6 +277,11 @@ impl Universe {
         self.engine.bbox()
     }
 
+    /// An error if some cells are too far out to have coordinates, so that no array can hold them.
+    pub fn check_reach(&self) -> Result<()> {
+        if self.engine.is_addressable() { Ok(()) } else { Err(crate::cells::out_of_reach()) }
+    }
+
     /// One sample for each block of `view`, in row order, at a cost set by their number. Zoomed
     /// far out, densities may be estimates.
     pub(crate) fn sample(&self, view: Viewport, samples: &mut Vec<Sample>) {

@@ -56,7 +56,10 @@ impl Writer for Still {
         self.with_figure(experiment, |figure| {
             write_whole(path, |file| write_figure(figure, path, file))
         })?;
-        Ok(Vec::new())
+        let lack = experiment.universe().check_reach().err();
+        Ok(Vec::from_iter(
+            lack.map(|why| format!("{} lacks some cells: {}", path.display(), why.message())),
+        ))
     }
 }
 

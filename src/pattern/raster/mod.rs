@@ -5,13 +5,14 @@ mod picture;
 
 use crate::base::{Error, Field, Rect, Result, Values, nearest};
 use crate::cells::{Cells, FieldValues};
+use npy::not_plain;
 pub(crate) use npy::{Array, read_archive, read_array};
 use picture::Picture;
 
 pub(crate) enum Raster {
     Array(Array),
     /// At least one.
-    Arrays(Vec<(String, Array)>),
+    Arrays(Vec<(String, Option<Array>)>),
     Picture(Picture),
 }
 
@@ -71,14 +72,15 @@ impl Raster {
             }
             // What `numpy.savez` calls an array that was given no name.
             Raster::Arrays(arrays) if arrays.len() == 1 && arrays[0].0 == "arr_0" => {
-                board.add(arrays[0].1.clone(), chosen, reading)?
+                board.add(arrays[0].1.clone().ok_or_else(not_plain)?, chosen, reading)?
             }
             Raster::Arrays(arrays) => {
                 for (name, array) in arrays {
                     if is_used(name) {
                         let place = format!("this is in its array `{name}`");
-                        board
-                            .add(array.clone(), field(name), reading)
+                        let array = array.clone().ok_or_else(not_plain);
+                        array
+                            .and_then(|array| board.add(array, field(name), reading))
                             .map_err(|error| error.help(place))?;
                     } else {
                         board.ignored.push(name.escape_debug().to_string());

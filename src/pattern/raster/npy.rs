@@ -28,7 +28,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("the array is cut short or damaged: {cause}"))
 }
 
-fn not_plain() -> Error {
+pub(super) fn not_plain() -> Error {
     Error::new("the array holds something other than booleans, integers or floats")
         .help("save `array.astype(float)`")
 }
@@ -42,10 +42,11 @@ pub(super) fn is_an_archive(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn read_array(bytes: &[u8]) -> Result<Array> {
-    read_within(bytes, bytes.len() as u64, &mut { MOST_VALUES })
+    read_within(bytes, bytes.len() as u64, &mut { MOST_VALUES })?.ok_or_else(not_plain)
 }
 
-pub(crate) fn read_archive(bytes: &[u8]) -> Result<Vec<(String, Array)>> {
+/// An array that holds no plain numbers is `None`.
+pub(crate) fn read_archive(bytes: &[u8]) -> Result<Vec<(String, Option<Array>)>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if archive.len() > MOST_ARRAYS {
         return Err(Error::new(format!("an .npz file holds at most {MOST_ARRAYS} arrays")));
@@ -74,7 +75,7 @@ pub(crate) fn read_archive(bytes: &[u8]) -> Result<Vec<(String, Array)>> {
 }
 
 /// `size` is the length of the file.
-fn read_within(mut file: impl Read, size: u64, values_left: &mut u64) -> Result<Array> {
+fn read_within(mut file: impl Read, size: u64, values_left: &mut u64) -> Result<Option<Array>> {
     let mut start = Vec::new();
     file.by_ref().take(LONGEST_HEADER as u64 + 12).read_to_end(&mut start).map_err(damaged)?;
     check_header(&start)?;
@@ -112,7 +113,7 @@ fn read_within(mut file: impl Read, size: u64, values_left: &mut u64) -> Result<
         (TypeChar::Float, 2) => Values::Floats(all(file, f16::to_f64)?),
         (TypeChar::Float, 4) => Values::Floats(all(file, |float: f32| float.into())?),
         (TypeChar::Float, 8) => Values::Floats(all(file, |float: f64| float)?),
-        _ => return Err(not_plain()),
+        _ => return Ok(None),
     };
     let in_column_order = |mut at: usize| {
         let mut place = 0;
@@ -126,7 +127,7 @@ fn read_within(mut file: impl Read, size: u64, values_left: &mut u64) -> Result<
     } else {
         values.picked((0..values.len()).map(in_column_order))
     };
-    Ok(Array { shape, values })
+    Ok(Some(Array { shape, values }))
 }
 
 pub(super) fn too_large() -> Error {

@@ -84,7 +84,7 @@ fn find(host: &Host, name: &str) -> Result<Source> {
         host.finder.note(&path);
         if let (Ok(real), Ok(folder)) = (path.canonicalize(), folder.join(".").canonicalize()) {
             return if real.starts_with(folder) && real.is_file() {
-                host.finder.read(&path)
+                host.finder.require(&path)
             } else {
                 Err(refusal(name))
             };
@@ -129,7 +129,7 @@ pub(super) fn open(
     }
     let all = lua.create_table()?;
     for (name, array) in read_archive(&source.bytes).map_err(blame)? {
-        all.raw_set(name, nested(&array)?)?;
+        all.raw_set(name, array.as_ref().map(nested).transpose()?)?;
     }
     Ok((new.call(all)?, false))
 }

@@ -126,7 +126,8 @@ impl Haul {
 
     /// Runs them, or until the search is cancelled.
     pub fn run(&mut self, progress: impl Fn() + Sync) -> Result<()> {
-        let mut batch = 64;
+        let fewest = self.search.experiment.config().settings(0).threads as u64;
+        let mut batch = fewest;
         while self.soups_left() > 0 {
             let (started, first) = (Instant::now(), self.part.census.soups);
             let found = self.search.census(
@@ -150,7 +151,8 @@ impl Haul {
             self.part.names.extend(self.search.names(&found));
             self.part.census = std::mem::take(&mut self.part.census).merged(found);
             self.part.write(&self.folder)?;
-            batch = if started.elapsed() < CHECKPOINTS / 2 { 2 * batch } else { batch };
+            let shortfall = CHECKPOINTS.div_duration_f64(started.elapsed());
+            batch = ((batch as f64 * shortfall.min(3.0)) as u64).max(fewest);
         }
         Ok(())
     }

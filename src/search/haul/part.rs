@@ -114,12 +114,22 @@ impl Part {
             self.definition.iter().find(|(name, value)| other.definition.get(*name) != Some(value));
         if let Some((name, own)) = differing {
             let theirs = other.definition.get(name).map(text_of).unwrap_or_default();
-            let error = Error::new(format!(
-                "`{}` holds a different haul: its {name} is {theirs}, not {}",
-                folder.display(),
-                text_of(own)
-            ));
+            let difference = match &**name {
+                "limits" => "it has another `--gens` or `--max-population`".into(),
+                "script" => "it has another `--script`".into(),
+                _ => format!("its {name} is {theirs}, not {}", text_of(own)),
+            };
+            let error =
+                Error::new(format!("`{}` holds a different haul: {difference}", folder.display()));
             return Err(error.help("give each haul a folder of its own"));
+        } else if let (Some(own), Some(theirs)) = (&self.root, &other.root)
+            && (may_share_soups(own, theirs) || may_share_soups(theirs, own))
+        {
+            let error = Error::new(format!(
+                "`{}` has the root `{theirs}`, whose soups may be those of `{own}` too",
+                folder.display()
+            ));
+            return Err(error.help("end each root with a letter or `_`"));
         } else if self.series() == other.series() && self.shard().of != other.shard().of {
             let error = Error::new(format!(
                 "`{}` has these soups split into {} shards",
@@ -132,4 +142,11 @@ impl Part {
         }
         Ok(())
     }
+}
+
+/// Soup 12 of the root `a` is soup 2 of `a1`.
+fn may_share_soups(root: &str, longer: &str) -> bool {
+    let is_a_number =
+        |rest: &str| !rest.starts_with('0') && rest.bytes().all(|byte| byte.is_ascii_digit());
+    longer.strip_prefix(root).is_some_and(|rest| !rest.is_empty() && is_a_number(rest))
 }

@@ -32,7 +32,10 @@ fn another_haul_is_refused_and_left_as_it_was() {
     let before = files();
     folder.refuses("census --soups 5 --rule HighLife --out haul", &["different haul", "B36/S23"]);
     folder.refuses("census --soups 5 --symmetry D8_1 --out haul", &["different haul"]);
+    folder.refuses("census --soups 5 --gens 99 --out haul", &["different haul", "--gens"]);
     assert!(files() == before);
+    folder.ok("census --soups 5 --root a --out rooted");
+    folder.refuses("census --soups 5 --root a1 --out rooted", &["the root `a`"]);
 }
 
 #[test]

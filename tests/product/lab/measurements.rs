@@ -81,3 +81,58 @@ fn logarithmic_values_independent_seeds_and_no_thumbnails() {
     );
     assert!(runs.iter().all(|run| run["thumbnail"].as_str().is_none_or(str::is_empty)));
 }
+
+#[test]
+fn a_raise_of_the_seeds_can_be_taken_back_until_it_is_finished() {
+    let folder = Folder::new();
+    let sweep =
+        |seeds: &str| format!("sweep --vary density=0.2,0.5 --dims 8x8 --seeds {seeds} --out out");
+    folder.ok(&sweep("2"));
+    let first = folder.read("out/runs.jsonl");
+    folder.ok(&sweep("9 --shard 1/9"));
+    folder.refuses(&sweep("1"), &["other seeds"]);
+    folder.ok(&sweep("2"));
+    assert!(folder.read("out/runs.jsonl") == first);
+}
+
+#[test]
+fn a_run_that_is_stopped_counts_as_staying_where_it_ended() {
+    let folder = Folder::new();
+    folder.write(
+        "a.lua",
+        "return { params = { last = 0 }, on_generation = function(grid, params)
+           grid:record('m', grid.generation)
+           if grid.generation == params.last then grid:stop() end
+         end }",
+    );
+    folder.ok("sweep a.lua --dims 8x8 --gens 8 --burn-in 4 --vary params.last=2,6,99 --out out");
+    assert_eq!(column(&folder, "out/summary.csv", "m_mean"), [2.0, 5.75, 6.5]);
+}
+
+#[test]
+fn a_file_that_is_required_late_is_an_input_too() {
+    let folder = Folder::new();
+    folder
+        .write("a.lua", "return { on_finish = function(grid) grid:record('x', require 'k') end }");
+    folder.write("k.lua", "return 6").ok("sweep a.lua --dims 8x8 --out out");
+    folder.ok("sweep a.lua --dims 8x8 --seeds 2 --out out");
+    folder.write("k.lua", "return 7");
+    folder.refuses("sweep a.lua --dims 8x8 --seeds 3 --out out", &["different sweep", "k.lua"]);
+    folder.ok("sweep a.lua --dims 8x8 --seeds 2 --out other");
+    folder.refuses("report out other --out both", &["other files"]);
+}
+
+#[test]
+fn the_first_releases_sweep_of_the_ising_model_is_the_same_sweep() {
+    let folder = Folder::new();
+    folder.ok("sweep --rule ising.lua --dims 8x8 --gens 20 --out out");
+    assert!(folder.read("out/sweep.json").contains("a47720d6f227c0cd"));
+}
+
+#[test]
+fn a_sweeps_census_takes_the_density() {
+    let folder = Folder::new();
+    folder.ok("sweep --census 5 --vary density=0,0.5 --dims 8x8 --out out");
+    let runs = records(&folder, "out/runs.jsonl");
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| run["found"]["objects"] == 0)), [true, false]);
+}

@@ -73,3 +73,33 @@ fn a_script_places_an_array_in_a_field_and_requires_another() {
     );
     assert_eq!(board(&folder, "a.lua --dims 3x2 --gens 1")["u"], [3.0, 4.0, 5.0, 3.0, 6.0, 7.0]);
 }
+
+#[test]
+fn cells_without_coordinates_are_not_dropped_in_silence() {
+    let folder = Folder::new();
+    folder.refuses("run glider --gens 1e30 --out far.npy", &["2^61"]);
+    assert!(folder.ok("run glider --gens 1e30 --out far.png").stderr.contains("lacks some cells"));
+}
+
+#[test]
+fn an_unused_array_of_text_gets_only_a_notice() {
+    let (folder, mut archive) =
+        (Folder::new(), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
+    for (name, array) in [
+        ("state.npy", npy("|u1", false, "(1, 2)", &[1, 1])),
+        ("title.npy", npy("<U1", false, "()", b"a\0\0\0")),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, &array).unwrap();
+    }
+    folder.write("a.npz", archive.finish().unwrap().into_inner());
+    assert!(folder.ok("run a.npz --gens 0").stderr.contains("title"));
+}
+
+#[test]
+fn only_a_place_for_a_number_makes_numbered_files() {
+    let folder = Folder::new();
+    folder.ok("run --dims 8x8 --gens 1 --out 50%density.npy --out n%d.npy");
+    assert!(folder.path("50%density.npy").exists());
+    assert!(folder.ok("run n0.npy --gens 1 --out n%d.npy").stderr.contains("one of the inputs"));
+}

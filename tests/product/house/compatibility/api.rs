@@ -33,7 +33,8 @@ macro_rules! implement {
 }
 
 type Parameters = Vec<(String, Parameter)>;
-type Census = fn(&Config, u64, Option<&str>, Option<&str>, &Cancel) -> Result<Findings>;
+type Census =
+    fn(&Config, u64, Option<&str>, Option<&str>, Option<u64>, &Cancel) -> Result<Findings>;
 
 signatures! {
     rulelab::run_command_line: fn() -> ExitCode;
@@ -127,6 +128,7 @@ signatures! {
     Universe::population: fn(&Universe) -> Count;
     Universe::count: fn(&Universe, u8) -> Option<Count>;
     Universe::bbox: fn(&Universe) -> Option<Rect>;
+    Universe::check_reach: fn(&Universe) -> Result<()>;
     Universe::states: fn(&Universe, Rect) -> Result<Vec<u8>>;
     Universe::set_states: fn(&mut Universe, Rect, &[u8]) -> Result<()>;
     Universe::field_names: fn(&Universe) -> Vec<&str>;

@@ -7,10 +7,10 @@ use crate::rule::{Rule, Table, Transition};
 use crate::simd::gates::{NativeCode, Program, Target};
 use crate::simd::{Backend, Vector};
 
-/// After how many cell updates a kernel is worth tuning, and how hard. Each round costs about as
-/// much as the stepping before it, so short runs, such as a sweep's, pay for none.
+/// After how many cell updates a kernel is worth tuning, and how hard. Each round costs less than
+/// the stepping before it, so short runs, such as a sweep's, pay for none.
 const TUNING_ROUNDS: [(u64, Effort); 3] =
-    [(1 << 24, Effort::Gates(60)), (1 << 29, Effort::Gates(600)), (1 << 33, Effort::Gates(10_000))];
+    [(1 << 24, Effort::Gates(60)), (1 << 29, Effort::Gates(600)), (1 << 36, Effort::Gates(10_000))];
 
 enum Code {
     Conway,

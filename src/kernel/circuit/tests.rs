@@ -94,6 +94,7 @@ fn emulate(program: &Program, lines: &[Vec<u64>; 3]) -> Vec<u64> {
 
 struct RunNative<'a>(&'a Program, Backend, &'a [Vec<u64>; 3]);
 
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused, reason = "there is no native code"))]
 impl Job for RunNative<'_> {
     type Output = Vec<u64>;
 

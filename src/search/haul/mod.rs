@@ -126,7 +126,10 @@ impl Haul {
 
     /// Runs them, or until the search is cancelled.
     pub fn run(&mut self, progress: impl Fn() + Sync) -> Result<()> {
-        let fewest = self.search.experiment.config().settings(0).threads as u64;
+        let fewest = match self.search.experiment.config().settings(0).threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        } as u64;
         let mut batch = fewest;
         while self.soups_left() > 0 {
             let (started, first) = (Instant::now(), self.part.census.soups);

@@ -1,5 +1,5 @@
 //! Spaceships that are taken off the board while they fly through empty space. A soup's gliders
-//! would otherwise be a third of all that is stepped.
+//! would otherwise be a quarter of all that is stepped.
 
 use super::contact::may_touch;
 use super::course::STRIDE;

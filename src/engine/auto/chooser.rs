@@ -51,6 +51,8 @@ pub(in crate::engine) struct Chooser {
     total: f64,
     /// How far the specialist has fallen behind since it last was ahead.
     loss: f64,
+    /// Whether the pattern was thin when the run began. A soup only becomes so.
+    is_a_design: bool,
 }
 
 #[derive(Default)]
@@ -81,6 +83,7 @@ impl Chooser {
                 turn,
                 total: 0.0,
                 loss: 0.0,
+                is_a_design: false,
             })
     }
 
@@ -109,6 +112,9 @@ impl Chooser {
         target: &Count,
         cancel: &Cancel,
     ) -> Result<()> {
+        if self.total == 0.0 && self.specialist == EngineKind::HashLife && *generation < *target {
+            self.is_a_design = engine.population() < THIN.saturating_mul(engine.tiles()).into();
+        }
         while *generation < *target && !cancel.is_cancelled() {
             if self.turn.used >= self.turn.length {
                 self.start_turn(factory, engine, generation, target, cancel)?;
@@ -159,8 +165,8 @@ impl Chooser {
         // A run that comes in small pieces is assumed to go on for as long again.
         let asked = steady_step * target.saturating_sub(generation).to_f64();
         let ahead = asked.max(self.total);
-        let is_a_design = !is_finite && engine.population().to_f64() < THIN as f64 * tiles;
-        let stake = (STAKE * ahead).max(if is_a_design { STAKE_ON_A_DESIGN * asked } else { 0.0 });
+        let stake =
+            (STAKE * ahead).max(if self.is_a_design { STAKE_ON_A_DESIGN * asked } else { 0.0 });
         let leaving = moving + if is_a_large_table(factory) { BUILD_FOR_A_TABLE } else { 0.0 };
         let (patience, trial) = if is_finite {
             (0.0, 3.0 * HALO as f64 * steady_step)

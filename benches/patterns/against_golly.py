@@ -41,15 +41,24 @@ def seconds(command: list[str], limit: float) -> float | None:
     return None if failed else used() - before
 
 
+def first_generation(run: list[str]) -> int:
+    """A file may start at any generation, and bgolly must be told the last."""
+    report = subprocess.run(
+        [*run, "--gens", "0", "--json"], check=False, capture_output=True
+    )
+    return 0 if report.returncode else int(json.loads(report.stdout)["generation"])
+
+
 def by_golly(
-    options: argparse.Namespace, pattern: Path, generations: int
+    options: argparse.Namespace, pattern: Path, start: int, generations: int
 ) -> float | None:
     rules = f"{options.golly / 'Rules'}{os.sep}"
     for family in ALGORITHMS:
         best = None
         for algorithm in family:
             command = [options.bgolly, "-q", "-q", "-s", rules, "-a", algorithm]
-            command += ["-m", str(generations), "-i", str(generations), str(pattern)]
+            command += ["-m", str(start + generations), "-i", str(generations)]
+            command += [str(pattern)]
             time = seconds(command, best or options.limit)
             best = time if best is None else min(best, time or best)
         if best is not None:
@@ -73,12 +82,10 @@ def main() -> None:
     for generations in options.gens:
         ratios = []
         for pattern in (path for path in patterns if options.only in str(path)):
-            command = [options.rulelab, "run", str(pattern), "--gens", str(generations)]
-            command += ["--threads", "1", "--rule-path", str(options.golly / "Rules")]
-            ours, theirs = (
-                seconds(command, options.limit),
-                by_golly(options, pattern, generations),
-            )
+            run = [options.rulelab, "run", str(pattern), "--threads", "1"]
+            run += ["--rule-path", str(options.golly / "Rules")]
+            ours = seconds([*run, "--gens", str(generations)], options.limit)
+            theirs = by_golly(options, pattern, first_generation(run), generations)
             name = str(pattern.relative_to(folder))
             print(json.dumps([generations, name, ours, theirs]), flush=True)
             if ours and theirs and min(ours, theirs) < options.limit:

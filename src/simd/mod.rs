@@ -123,6 +123,21 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// Hints that `count` vectors from `first` on, if there are such, belong in the second-level cache.
+#[inline(always)]
+pub(crate) fn prefetch_for_later<V: Vector>(vectors: &[V], first: usize, count: usize) {
+    const CACHE_LINE: usize = 64;
+    let wanted = vectors.get(first..first + count).unwrap_or_default();
+    for _vector in wanted.iter().step_by(CACHE_LINE / size_of::<V>()) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as for `prefetch`.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(_vector).cast());
+        }
+    }
+}
+
 /// Hints that a large table will be read at random, which small pages make slow.
 #[cold]
 pub(crate) fn ask_for_huge_pages<T>(table: &Vec<T>) {

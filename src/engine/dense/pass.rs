@@ -3,6 +3,7 @@
 //! A band of a few lines is taken through all the generations, and then the next band. Each
 //! generation in between keeps only its last two lines, so memory is read and written once a pass.
 //! A new line goes where one has just become useless, which is still in the first-level cache.
+//! Meanwhile the next band's memory is fetched bit by bit, or the first and last generation would wait.
 
 use std::mem::take;
 
@@ -11,12 +12,14 @@ use smallvec::SmallVec;
 use super::edges::{Edges, LineEnds};
 use super::layout::{Layout, MAX_DEPTH};
 use crate::kernel::bits::BitKernel;
-use crate::simd::{Job, Vector, Words};
+use crate::simd::{Job, Vector, Words, prefetch_for_later};
 
 /// Few enough to be still in the first-level cache when their ends are filled in.
 const BLOCK_VECTORS: usize = 192;
 /// What a band and the three lines that work on it may take of that cache.
 const BAND_BYTES: usize = 30 << 10;
+/// Lines too long for that still gain from sharing the two that are kept.
+const FEWEST_IN_BAND: usize = 4;
 const MOST_IN_BAND: usize = 8;
 
 pub(super) struct Refresh<'a> {
@@ -60,8 +63,9 @@ impl Job for Pass<'_> {
             &self.source[layout.line_start(first as isize - generations as isize)..],
         );
         let target: &mut [V] = bytemuck::cast_slice_mut(self.target);
-        let in_band =
-            (BAND_BYTES / size_of::<V>() / length).saturating_sub(3).clamp(1, MOST_IN_BAND);
+        let in_band = (BAND_BYTES / size_of::<V>() / length)
+            .saturating_sub(3)
+            .clamp(FEWEST_IN_BAND, MOST_IN_BAND);
         let between = if generations == 1 { 0 } else { (2 * generations - 1 + in_band) * length };
         let (pool, scratch) = self
             .scratch
@@ -82,7 +86,8 @@ impl Job for Pass<'_> {
         }
 
         // Each generation has two lines fewer than the one before, and starts two rounds later.
-        let rounds = target.len() / length + 2 * (generations - 1);
+        let (lag, share) = (2 * (generations - 1), length.div_ceil(generations));
+        let rounds = target.len() / length + lag;
         let (mut spare, pool) = pool.split_at_mut(length);
         let mut pool: SmallVec<[&mut [V]; 2 * MAX_DEPTH + MOST_IN_BAND]> =
             pool.chunks_exact_mut(length).collect();
@@ -94,6 +99,9 @@ impl Job for Pass<'_> {
                 let mut pair = if done == 0 { None } else { kept.next() };
                 let [mut above, mut middle] = pair.as_deref_mut().map(take).unwrap_or_default();
                 for (round, slot) in (start..rounds).zip(&mut *band) {
+                    let later = (round + in_band) * length + done * share;
+                    prefetch_for_later(source, later + 2 * length, share);
+                    prefetch_for_later(target, later.saturating_sub(lag * length), share);
                     let below = take(slot);
                     if let Some(line) = round.checked_sub(2 * done) {
                         let lines = match done {

@@ -159,19 +159,22 @@ impl Future<'_> {
     #[inline(never)]
     fn four_in_place(&mut self, node: Id, level: u32) -> [Id; 4] {
         let children = self.forest.children(node);
-        let [nw, ne, sw, se] = children.map(|child| self.forest.children(child));
+        let of = |quarter: usize| self.forest.children(children[quarter]);
         let [north, west, center, east, south] = self.overlaps(children);
-        let nine = [nw, north, ne, west, center, east, sw, south, se];
-        let centers = if level - 1 == self.base.level() {
+        let mut nine = [of(0), north, of(1), west, center, east, of(2), south, of(3)];
+        let mut centers = [EMPTY; 9];
+        if level - 1 == self.base.level() {
             let kind = self.forest.kind();
             let offset = 1 << (kind.level() - 1);
-            nine.map(|block| {
-                let center = kind.window(block.map(|leaf| self.forest.leaf(leaf)), offset, offset);
-                self.forest.add_leaf(center)
-            })
+            for (center, block) in centers.iter_mut().zip(nine) {
+                let leaf = |at: usize| self.forest.leaf(block[at]);
+                let cells = kind.window([leaf(0), leaf(1), leaf(2), leaf(3)], offset, offset);
+                *center = self.forest.add_leaf(cells);
+            }
         } else {
-            self.join_all(nine.map(|block| self.forest.inner(block)))
-        };
+            nine.iter_mut().for_each(|block| *block = self.forest.inner(*block));
+            centers = self.join_all(nine);
+        }
         self.four(&centers)
     }
 

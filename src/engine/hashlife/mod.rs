@@ -48,10 +48,10 @@ impl HashLife {
         })?;
         Ok(HashLife {
             survivors: tree.forest.squares(),
+            stride: Stride::first(tree.forest.squares()),
             tree,
             base,
             partials: Partials::default(),
-            stride: Stride::default(),
             summaries: RefCell::default(),
             memory_limit,
             overflows: 0,
@@ -125,8 +125,8 @@ impl HashLife {
 
     fn edit(&mut self, edit: impl FnOnce(&mut Tree)) {
         edit(&mut self.tree);
-        self.stride = Stride::default();
         let forest = &self.tree.forest;
+        self.stride = Stride::first(forest.squares());
         if forest.peak_bytes(0) as u64 > self.memory_limit && forest.squares() > 2 * self.survivors
         {
             self.collect_garbage(false, &Cancel::new());

@@ -4,7 +4,7 @@
 //! it ends there is nothing to show. So steps grow while they are quick or that work matters, and
 //! shrink when they are slow and it does not. Work is counted, not timed, so that runs repeat.
 
-const FIRST_EXPONENT: u32 = 3;
+const FIRST_EXPONENTS: (u32, u32) = (3, 13);
 /// This many nodes take some milliseconds.
 const QUICK: u64 = 1 << 15;
 
@@ -30,13 +30,13 @@ pub(super) struct Stride {
     pub work: Work,
 }
 
-impl Default for Stride {
-    fn default() -> Stride {
-        Stride { exponent: FIRST_EXPONENT, work: Work::default() }
-    }
-}
-
 impl Stride {
+    /// Even the shortest step visits all the `squares` of a tree, so a large one starts with long steps.
+    pub fn first(squares: usize) -> Stride {
+        let exponent = (squares / 8).max(1).ilog2().clamp(FIRST_EXPONENTS.0, FIRST_EXPONENTS.1);
+        Stride { exponent, work: Work::default() }
+    }
+
     /// A step takes at most 2 to this power generations.
     pub fn exponent(&self) -> u32 {
         self.exponent

@@ -7,7 +7,11 @@ use crate::pattern::Quote;
 use crate::pattern::description::Description;
 
 /// White space, and the invisible characters that web pages and editors leave in pasted text.
+#[inline(always)]
 pub(super) fn is_blank(c: char) -> bool {
+    if c.is_ascii_graphic() {
+        return false;
+    }
     c.is_whitespace()
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}')
 }
@@ -30,6 +34,7 @@ pub(super) fn lines(source: &str, mut start: usize) -> impl Iterator<Item = Piec
 }
 
 impl<'a> Piece<'a> {
+    #[inline]
     pub fn new(source: &'a str, span: Range<usize>) -> Piece<'a> {
         let untrimmed = source[span.clone()].trim_end_matches(is_blank);
         let text = untrimmed.trim_start_matches(is_blank);
@@ -72,12 +77,11 @@ impl<'a> Piece<'a> {
     }
 
     /// The parts between blanks and commas.
-    pub fn words(mut self) -> impl Iterator<Item = Piece<'a>> {
-        std::iter::from_fn(move || {
-            let separates = |c| c == ',' || is_blank(c);
-            let (word, rest) = self.take_while(separates).1.take_while(|c| !separates(c));
-            self = rest;
-            (!word.is_empty()).then_some(word)
+    pub fn words(self) -> impl Iterator<Item = Piece<'a>> {
+        let words = self.text.split(|c| c == ',' || is_blank(c)).filter(|word| !word.is_empty());
+        words.map(move |text| {
+            let offset = text.as_ptr().addr() - self.text.as_ptr().addr();
+            Piece { start: self.start + offset, text, ..self }
         })
     }
 
@@ -231,6 +235,6 @@ pub(super) fn read_lines<'a>(
 
 /// Whether at least half of it is digits and the characters of pictures.
 pub(super) fn is_nearly_data(line: Piece) -> bool {
-    let solid = || line.text.chars().filter(|&c| !is_blank(c));
-    2 * solid().filter(|c| c.is_ascii_digit() || ".*$O".contains(*c)).count() >= solid().count()
+    let vote = |c| if matches!(c, '0'..='9' | '.' | '*' | '$' | 'O') { 1 } else { -1 };
+    line.text.chars().filter(|&c| !is_blank(c)).map(vote).sum::<i64>() >= 0
 }

@@ -21,6 +21,8 @@ const BAND_BYTES: usize = 30 << 10;
 /// Lines too long for that still gain from sharing the two that are kept.
 const FEWEST_IN_BAND: usize = 4;
 const MOST_IN_BAND: usize = 8;
+/// Up to this size, two generations stay in the second-level cache, and fetching ahead only costs.
+const NEAR_BYTES: usize = 768 << 10;
 
 pub(super) struct Refresh<'a> {
     pub layout: &'a Layout,
@@ -88,6 +90,7 @@ impl Job for Pass<'_> {
         // Each generation has two lines fewer than the one before, and starts two rounds later.
         let (lag, share) = (2 * (generations - 1), length.div_ceil(generations));
         let rounds = target.len() / length + lag;
+        let is_far = size_of_val(target) > NEAR_BYTES;
         let (mut spare, pool) = pool.split_at_mut(length);
         let mut pool: SmallVec<[&mut [V]; 2 * MAX_DEPTH + MOST_IN_BAND]> =
             pool.chunks_exact_mut(length).collect();
@@ -99,9 +102,11 @@ impl Job for Pass<'_> {
                 let mut pair = if done == 0 { None } else { kept.next() };
                 let [mut above, mut middle] = pair.as_deref_mut().map(take).unwrap_or_default();
                 for (round, slot) in (start..rounds).zip(&mut *band) {
-                    let later = (round + in_band) * length + done * share;
-                    prefetch_for_later(source, later + 2 * length, share);
-                    prefetch_for_later(target, later.saturating_sub(lag * length), share);
+                    if is_far {
+                        let later = (round + in_band) * length + done * share;
+                        prefetch_for_later(source, later + 2 * length, share);
+                        prefetch_for_later(target, later.saturating_sub(lag * length), share);
+                    }
                     let below = take(slot);
                     if let Some(line) = round.checked_sub(2 * done) {
                         let lines = match done {

@@ -90,51 +90,62 @@ impl Job for Pass<'_> {
         // Each generation has two lines fewer than the one before, and starts two rounds later.
         let (lag, share) = (2 * (generations - 1), length.div_ceil(generations));
         let rounds = target.len() / length + lag;
-        let is_far = size_of_val(target) > NEAR_BYTES;
+        let ahead = Ahead { length, in_band, lag, share, is_far: size_of_val(target) > NEAR_BYTES };
         let (mut spare, pool) = pool.split_at_mut(length);
         let mut pool: SmallVec<[&mut [V]; 2 * MAX_DEPTH + MOST_IN_BAND]> =
             pool.chunks_exact_mut(length).collect();
         let (band, kept) = pool.split_at_mut(in_band);
         for start in (0..rounds).step_by(in_band) {
-            let mut kept = kept.as_chunks_mut().0.iter_mut();
-            for done in 0..generations {
-                // The first generation reads the grid itself.
-                let mut pair = if done == 0 { None } else { kept.next() };
-                let [mut above, mut middle] = pair.as_deref_mut().map(take).unwrap_or_default();
+            // The first generation reads the grid itself.
+            for (round, output) in (start..rounds).zip(&mut *band) {
+                ahead.fetch(source, target, round, 0);
+                let (above, rest) = source[round * length..].split_at(length);
+                let (middle, rest) = rest.split_at(length);
+                let output = &mut output[..length];
+                kernels[0].step_line([above, middle, &rest[..length]], output, scratch);
+                ends.finish(output, (first + round + 1) as isize - generations as isize);
+            }
+            for (done, pair) in (1..).zip(kept.as_chunks_mut().0) {
+                let [mut above, mut middle] = take(pair);
+                let (kernel, is_last) = (kernels[done % 2], done + 1 == generations);
                 for (round, slot) in (start..rounds).zip(&mut *band) {
-                    if is_far {
-                        let later = (round + in_band) * length + done * share;
-                        prefetch_for_later(source, later + 2 * length, share);
-                        prefetch_for_later(target, later.saturating_sub(lag * length), share);
-                    }
+                    ahead.fetch(source, target, round, done);
                     let below = take(slot);
                     if let Some(line) = round.checked_sub(2 * done) {
-                        let lines = match done {
-                            0 => [
-                                &source[round * length..],
-                                &source[(round + 1) * length..],
-                                &source[(round + 2) * length..],
-                            ],
-                            _ => [&*above, &*middle, &*below],
-                        };
-                        let is_last = done + 1 == generations;
                         let output =
                             if is_last { &mut target[line * length..] } else { &mut *spare };
-                        let lines = [&lines[0][..length], &lines[1][..length], &lines[2][..length]];
-                        kernels[done % 2].step_line(lines, &mut output[..length], scratch);
+                        let lines = [&above[..length], &middle[..length], &below[..length]];
+                        kernel.step_line(lines, &mut output[..length], scratch);
                         let number = (first + line + done + 1) as isize - generations as isize;
                         ends.finish(&mut output[..length], number);
                     }
-                    if done == 0 {
-                        (*slot, spare) = (spare, below);
-                    } else {
-                        (*slot, spare, above, middle) = (spare, above, middle, below);
-                    }
+                    (*slot, spare, above, middle) = (spare, above, middle, below);
                 }
-                if let Some(pair) = pair {
-                    *pair = [above, middle];
-                }
+                *pair = [above, middle];
             }
+        }
+    }
+}
+
+/// Which memory the next band needs.
+struct Ahead {
+    length: usize,
+    in_band: usize,
+    /// The rounds by which the last generation is behind the first.
+    lag: usize,
+    /// The vectors of a line that each generation fetches.
+    share: usize,
+    is_far: bool,
+}
+
+impl Ahead {
+    #[inline(always)]
+    fn fetch<V: Vector>(&self, source: &[V], target: &[V], round: usize, done: usize) {
+        let Ahead { length, in_band, lag, share, is_far } = *self;
+        if is_far {
+            let later = (round + in_band) * length + done * share;
+            prefetch_for_later(source, later + 2 * length, share);
+            prefetch_for_later(target, later.saturating_sub(lag * length), share);
         }
     }
 }

@@ -2,6 +2,7 @@ import _thread
 import multiprocessing
 import re
 import runpy
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -167,6 +168,8 @@ def test_analysis_gives_the_dictionaries_of_json():
     ],
 )
 def test_other_threads_run_meanwhile_and_ctrl_c_interrupts(start):
+    # A shell's background job starts with Ctrl-C ignored, and would step for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     lab = rulelab.Experiment(**start, settings={"script_seconds": 1000})
 
     def interrupt_once_it_is_busy():
